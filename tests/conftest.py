@@ -1,0 +1,54 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from xlguess.cli import main
+from xlguess.engines import open_engine
+from xlguess.engines.office import find_soffice
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+def need(available, reason):
+    """Skip for want of an outside program. CI installs them all, so there it is a failure."""
+    if not available:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def need_libreoffice():
+    need(find_soffice(), "LibreOffice is not installed")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("libreoffice"):
+        need_libreoffice()
+
+
+@pytest.fixture(scope="session")
+def libreoffice():
+    need_libreoffice()
+    with open_engine("libreoffice") as engine:
+        yield engine
+
+
+@pytest.fixture(scope="session")
+def embedded():
+    return open_engine("embedded")
+
+
+@pytest.fixture(scope="session", params=["embedded", "libreoffice"])
+def engine(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command line in this process: cli("call", "GUESS_COST", 10) -> (status, out, err)."""
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return (status, *capsys.readouterr())
+
+    return run

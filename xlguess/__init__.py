@@ -1,0 +1,33 @@
+"""Higher/lower search in spreadsheets: live workbooks, solvers in cells, and a checker."""
+
+from __future__ import annotations
+
+from xlguess.errors import XlguessError
+from xlguess.functions.definitions import guess_bisect, guess_bracket, guess_cost
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from xlguess.building import build
+    from xlguess.checking import check
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "XlguessError",
+    "build",
+    "check",
+    "guess_bisect",
+    "guess_bracket",
+    "guess_cost",
+]
+
+# Loaded on first use: spreadsheet hosts import this package without openpyxl or an engine.
+_LAZY = {"build": "xlguess.building", "check": "xlguess.checking"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'xlguess' has no attribute {name!r}")
+    from importlib import import_module
+
+    return getattr(import_module(_LAZY[name]), name)

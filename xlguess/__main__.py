@@ -1,0 +1,5 @@
+import sys
+
+from xlguess.cli import main
+
+sys.exit(main())

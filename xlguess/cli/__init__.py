@@ -1,0 +1,58 @@
+"""The command line: arguments and printing only. Each command is a module with `run(arguments)`."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from xlguess import __version__
+from xlguess.errors import XlguessError, unknown
+
+COMMANDS = {
+    "build": "write a workbook of live formulas",
+    "check": "compare a spreadsheet's answers with Python's",
+    "call": "print what a cell function gives: xlguess call GUESS_COST 10",
+    "template": "print a starter recipe",
+    "addin": "build, install or uninstall the cell functions for a spreadsheet program",
+    "doctor": "say which spreadsheet programs are here, and whether =GUESS_COST(10) works in them",
+}
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")  # a sheet's name may not fit the console's encoding
+    try:
+        status = _dispatch(sys.argv[1:] if arguments is None else arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # piped into `head`, say
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return BAD_INPUT
+    except (XlguessError, OSError) as error:
+        print(f"xlguess: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except MemoryError:
+        print("xlguess: This computer ran out of memory. Try a smaller size.", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("xlguess: Interrupted. No file was left half-written.", file=sys.stderr)
+        return INTERRUPTED
+    return status
+
+
+def _dispatch(arguments: list[str]) -> int:
+    # By hand, because importing argparse takes longer than `xlguess call` does.
+    command = arguments[0] if arguments else "--help"
+    if command == "--version":
+        print(f"xlguess {__version__}")
+        return 0
+    if command in ("-h", "--help", "help"):
+        print("usage: xlguess COMMAND [--help] ...\n\nHigher/lower search in spreadsheets.\n")
+        print("\n".join(f"  {name:10}{summary}" for name, summary in COMMANDS.items()))
+        return 0
+    if command not in COMMANDS:
+        raise unknown("command", command, COMMANDS)
+    status: int = __import__(f"xlguess.cli.{command}", fromlist=["run"]).run(arguments[1:])
+    return status

@@ -1,0 +1,1 @@
+"""Scripts that run in LibreOffice's own Python. Standard library only, Python 3.8."""

@@ -1,0 +1,37 @@
+"""The errors a user can cause. Each message names the cause and can be shown as it is."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+
+class XlguessError(ValueError):
+    """Bad input, or work that cannot be done here."""
+
+    cell_error = "#VALUE!"
+
+
+class WrongType(XlguessError):
+    """A value of the wrong sort, such as text where a number belongs."""
+
+
+class OutOfRange(XlguessError):
+    """A value of the right sort that is too small or too large."""
+
+    cell_error = "#NUM!"
+
+
+class EngineError(XlguessError):
+    """A spreadsheet program is missing, or could not calculate a workbook."""
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> XlguessError:
+    """The error for a mistyped name: it suggests the near one, or else lists them all."""
+    from difflib import get_close_matches
+
+    choices = {choice.lower(): choice for choice in known}
+    near = get_close_matches(name.lower(), choices, n=1)
+    hint = f"Did you mean {choices[near[0]]}?" if near else f"Choose from: {', '.join(choices.values())}."
+    return XlguessError(f"There is no {what} called {name!r}. {hint}")

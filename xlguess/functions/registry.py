@@ -1,0 +1,96 @@
+"""The one list of cell functions, from which every host, the command line and the manual derive."""
+
+from __future__ import annotations
+
+from xlguess.errors import WrongType, unknown
+from xlguess.functions.kinds import Kind, is_blank, single
+
+TYPE_CHECKING = False  # importing typing would double the start-up time of `xlguess call`
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, TypeVar
+
+    Result = TypeVar("Result")
+
+
+class Argument:
+    """One argument. It is optional where it has a default."""
+
+    def __init__(self, name: str, kind: Kind, help: str, default: object = None) -> None:
+        self.name, self.kind, self.help, self.default = name, kind, help, default
+        self.optional = default is not None
+
+    def convert(self, value: object) -> object:
+        if self.optional and is_blank(single(value)):
+            return self.default
+        return self.kind.convert(value, self.name)
+
+
+class CellFunction:
+    """A solver with checked arguments.
+
+    `shape` is "value" (an int, a float or a Fraction), "series" (a flat list, shown as a column) or
+    "table" (a list of rows, in which None is an empty cell).
+    """
+
+    def __init__(
+        self, solve: Callable[..., Any], arguments: list[Argument], shape: str, example: tuple[object, ...]
+    ) -> None:
+        self.name = solve.__name__.upper()
+        self.help = " ".join((solve.__doc__ or "").split())
+        self.arguments, self.shape, self.example = arguments, shape, example
+        self._solve = solve
+
+    @property
+    def signature(self) -> str:
+        names = (f"[{each.name}]" if each.optional else each.name for each in self.arguments)
+        return f"{self.name}({', '.join(names)})"
+
+    def __call__(self, *values: object, **named: object) -> Any:
+        names = [argument.name for argument in self.arguments]
+        if len(values) > len(names):
+            raise WrongType(f"Too many arguments for {self.signature}.")
+        given = dict(zip(names, values))
+        for name, value in named.items():
+            if name not in names:
+                raise unknown(f"argument of {self.name}", name, names)
+            if name in given:
+                raise WrongType(f"{self.signature} was given {name} twice.")
+            given[name] = value
+        for argument in self.arguments:
+            if not argument.optional and argument.name not in given:
+                raise WrongType(f"{self.signature} needs {argument.name}: {argument.kind.expects}.")
+        return self._solve(*(argument.convert(given.get(argument.name)) for argument in self.arguments))
+
+
+FUNCTIONS: dict[str, CellFunction] = {}
+
+
+def lookup(name: str) -> CellFunction:
+    """The function of this name, in any letter case."""
+    if name.upper() not in FUNCTIONS:
+        raise unknown("cell function", name, FUNCTIONS)
+    return FUNCTIONS[name.upper()]
+
+
+def cell_function(
+    *, example: tuple[object, ...], shape: str = "value", **described: tuple[Kind, str]
+) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
+    """List a function. Give each of its parameters a kind and a line of help; its docstring is its help."""
+
+    def register(solve: Callable[..., Result]) -> Callable[..., Result]:
+        names = solve.__code__.co_varnames[: solve.__code__.co_argcount]
+        defaults = dict(zip(reversed(names), reversed(solve.__defaults__ or ())))
+        arguments = [Argument(name, *described[name], defaults.get(name)) for name in names]
+        function = FUNCTIONS[solve.__name__.upper()] = CellFunction(solve, arguments, shape, example)
+
+        def checked(*values: object, **named: object) -> Result:
+            result: Result = function(*values, **named)
+            return result
+
+        for attribute in ("__name__", "__qualname__", "__doc__", "__module__"):
+            setattr(checked, attribute, getattr(solve, attribute))
+        checked.__wrapped__ = solve  # type: ignore[attr-defined]
+        return checked
+
+    return register

@@ -1,0 +1,42 @@
+"""The Clock Game and its relatives: bid the middle, hear a clue, move one bound."""
+
+from __future__ import annotations
+
+TOO_HIGH, TOO_LOW, STOP = "Too High", "Too Low", "Stop"
+ROUNDINGS = ("down", "up", "none")
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    # Floor, bid, clue, ceiling. The bounds are those before the bid.
+    Turn = tuple[float, float, str, float]
+
+
+def clue_for(bid: float, target: float) -> str:
+    """What the host says to this bid."""
+    return TOO_HIGH if bid > target else TOO_LOW if bid < target else STOP
+
+
+def middle(floor: float, ceiling: float, rounding: str = "down") -> float:
+    """The average of the bounds, rounded down, up or not at all."""
+    total = floor + ceiling
+    if rounding == "none":
+        return total / 2
+    return total // 2 if rounding == "down" else -(-total // 2)
+
+
+def narrow(floor: float, bid: float, clue: str, ceiling: float) -> tuple[float, float]:
+    """The floor and ceiling after a wrong bid."""
+    return (floor, bid) if clue == TOO_HIGH else (bid, ceiling)
+
+
+def play(target: float, floor: float, ceiling: float, rounding: str, most_turns: int) -> list[Turn]:
+    """The turns up to the winning bid, or `most_turns` of them. Needs floor < target < ceiling."""
+    turns: list[Turn] = []
+    while len(turns) < most_turns:
+        bid = middle(floor, ceiling, rounding)
+        clue = clue_for(bid, target)
+        turns.append((floor, bid, clue, ceiling))
+        if clue == STOP:
+            break
+        floor, ceiling = narrow(floor, bid, clue, ceiling)
+    return turns

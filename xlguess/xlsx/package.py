@@ -1,0 +1,161 @@
+"""Open an .xlsx or .xlsm, or say what the file is instead; list its sheets, names and formulas."""
+
+from __future__ import annotations
+
+import posixpath
+import zipfile
+import zlib
+from functools import cached_property
+from io import BytesIO
+from xml.etree import ElementTree
+
+from xlguess.errors import XlguessError
+from xlguess.files import MAX_BYTES
+from xlguess.xlsx.cells import Cell, column_number
+
+_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
+
+
+def file_format(content: bytes, label: str) -> str:
+    """By content, not by name: "xlsx" (.xlsm too), "ods", "xls" or "text". Anything else is refused."""
+    if not content:
+        raise XlguessError(f"{label} is empty.")
+    if content.startswith(_OLE_SIGNATURE):
+        if "EncryptedPackage".encode("utf-16-le") in content:
+            raise _encrypted(label)
+        if not any(stream.encode("utf-16-le") in content for stream in ("Workbook", "Book\0")):
+            raise XlguessError(f"{label} is not a spreadsheet, or is truncated.")
+        return "xls"
+    if content.startswith(b"PK\x03\x04"):
+        return _zip_format(_open_zip(content, label), label)
+    start = content[:1024].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
+    for signature, what in ((b"%pdf", "a PDF"), (b"\x89png", "a picture"), (b"\xff\xd8\xff", "a picture")):
+        if start.startswith(signature):
+            raise XlguessError(f"{label} is {what}, not a spreadsheet.")
+    if start.startswith((b"<!doctype", b"<html", b"<?xml", b"<table")):
+        raise XlguessError(f"{label} is a web page or XML file, not a workbook. Save it as .xlsx.")
+    if b"\0" in start and not content.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise XlguessError(f"{label} is not a spreadsheet.")
+    return "text"
+
+
+def _encrypted(label: str) -> XlguessError:
+    return XlguessError(f"{label} is encrypted. Save a copy without the password.")
+
+
+def _open_zip(content: bytes, label: str) -> zipfile.ZipFile:
+    try:
+        archive = zipfile.ZipFile(BytesIO(content))
+    except _DAMAGE:
+        raise XlguessError(f"{label} is truncated or damaged. Download or save it again.") from None
+    if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+        raise XlguessError(f"{label} unpacks to more than the limit of {MAX_BYTES // 10**6} MB.")
+    if any(entry.flag_bits & 1 for entry in archive.infolist()):
+        raise _encrypted(label)
+    return archive
+
+
+def _read(archive: zipfile.ZipFile, part: str, label: str) -> bytes:
+    try:
+        with archive.open(part) as entry:
+            # The stated size is what passed the limit, so never unpack more than that.
+            return entry.read(archive.getinfo(part).file_size + 1)
+    except (KeyError, *_DAMAGE):
+        raise XlguessError(f"{label} is damaged: its part {part} cannot be read.") from None
+
+
+def _zip_format(archive: zipfile.ZipFile, label: str) -> str:
+    parts = set(archive.namelist())
+    if "xl/workbook.xml" in parts:
+        return "xlsx"
+    if "xl/workbook.bin" in parts:
+        raise XlguessError(f"{label} is a binary workbook (.xlsb). Save it as .xlsx.")
+    if {"mimetype", "META-INF/manifest.xml"} <= parts and b"spreadsheet" in _read(archive, "mimetype", label):
+        if b"encryption-data" in _read(archive, "META-INF/manifest.xml", label):
+            raise _encrypted(label)
+        return "ods"
+    what = "a Word document" if "word/document.xml" in parts else "a zip archive"
+    raise XlguessError(f"{label} is {what}, not a spreadsheet.")
+
+
+class Package:
+    """An .xlsx or .xlsm in memory. `label` names it in messages."""
+
+    def __init__(self, content: bytes, label: str) -> None:
+        found = file_format(content, label)
+        if found != "xlsx":
+            what = "plain text" if found == "text" else f"an .{found} file"
+            raise XlguessError(f"{label} is {what}, not an .xlsx workbook.")
+        self.content, self.label = content, label
+        self._archive = _open_zip(content, label)
+
+    @property
+    def parts(self) -> list[str]:
+        return self._archive.namelist()
+
+    def read(self, part: str) -> bytes:
+        return _read(self._archive, part, self.label)
+
+    def tree(self, part: str) -> ElementTree.Element:
+        xml = self.read(part)
+        try:
+            # Spreadsheets never declare entities, and expanding them can exhaust memory.
+            if b"<!DOCTYPE" not in xml:
+                return ElementTree.fromstring(xml)
+        except ElementTree.ParseError:
+            pass
+        raise XlguessError(f"{self.label} is damaged: its part {part} is not valid XML.")
+
+    @cached_property
+    def _workbook(self) -> ElementTree.Element:
+        return self.tree("xl/workbook.xml")
+
+    @cached_property
+    def sheets(self) -> dict[str, str]:
+        """Each sheet's part by its name, in tab order."""
+        links = self.tree("xl/_rels/workbook.xml.rels")
+        targets = {link.get("Id"): link.get("Target", "") for link in links}
+        sheets = {}
+        for sheet in self._workbook.iterfind("{*}sheets/{*}sheet"):
+            link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
+            part = posixpath.normpath(posixpath.join("/xl", targets.get(link, "")))
+            sheets[sheet.get("name", "")] = part.lstrip("/")
+        return sheets
+
+    @cached_property
+    def names(self) -> dict[str | None, dict[str, str]]:
+        """What each defined name stands for, by sheet (None for the workbook) and lower-case name."""
+        scopes = {str(index): sheet for index, sheet in enumerate(self.sheets)}
+        names: dict[str | None, dict[str, str]] = {scope: {} for scope in (None, *self.sheets)}
+        for name in self._workbook.iterfind("{*}definedNames/{*}definedName"):
+            names[scopes.get(name.get("localSheetId", ""))][name.get("name", "").lower()] = name.text or ""
+        return names
+
+    def formulas(self, sheet: str) -> dict[Cell, str]:
+        """The sheet's formulas, each with its leading "="."""
+        root = self.tree(self.sheets[sheet])
+        namespace = root.tag[: root.tag.find("}") + 1]
+        formulas: dict[Cell, str] = {}
+        shared: dict[str | None, Cell] = {}
+        row_number = 0
+        for row in root.iter(f"{namespace}row"):
+            row_number, column = int(row.get("r", row_number + 1)), 0
+            for element in row:
+                address = element.get("r")
+                column = column_number(address.rstrip("0123456789")) if address else column + 1
+                formula = element.find(f"{namespace}f")
+                if formula is None:
+                    continue
+                cell = Cell(sheet, row_number, column)
+                origin = shared.setdefault(formula.get("si"), cell) if formula.get("t") == "shared" else cell
+                own = formula.text or origin == cell
+                formulas[cell] = f"={formula.text or ''}" if own else _moved(formulas[origin], origin, cell)
+        return formulas
+
+
+def _moved(formula: str, origin: Cell, cell: Cell) -> str:
+    # Excel stores a filled-down formula once, at its first cell.
+    from openpyxl.formula.translate import Translator
+
+    return str(Translator(formula, origin.address).translate_formula(cell.address))
