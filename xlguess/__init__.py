@@ -3,7 +3,24 @@
 from __future__ import annotations
 
 from xlguess.errors import XlguessError
-from xlguess.functions.definitions import guess_bisect, guess_bracket, guess_cost
+from xlguess.functions.definitions import (
+    guess_bisect,
+    guess_bracket,
+    guess_cost,
+    guess_cost_custom,
+    guess_cost_series,
+    guess_drops,
+    guess_ev,
+    guess_ev_adversary,
+    guess_ev_weighted,
+    guess_next,
+    guess_next_custom,
+    guess_next_weighted,
+    guess_path,
+    guess_reach,
+    guess_simulate,
+    guess_table,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +36,19 @@ __all__ = [
     "guess_bisect",
     "guess_bracket",
     "guess_cost",
+    "guess_cost_custom",
+    "guess_cost_series",
+    "guess_drops",
+    "guess_ev",
+    "guess_ev_adversary",
+    "guess_ev_weighted",
+    "guess_next",
+    "guess_next_custom",
+    "guess_next_weighted",
+    "guess_path",
+    "guess_reach",
+    "guess_simulate",
+    "guess_table",
 ]
 
 # Loaded on first use: spreadsheet hosts import this package without openpyxl or an engine.

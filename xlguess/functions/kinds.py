@@ -5,6 +5,7 @@ from __future__ import annotations
 from xlguess.errors import OutOfRange, WrongType
 
 CELL_DIGITS = 15
+SHEET_ROWS = 1_048_576
 
 
 def shown(value: object) -> str:
@@ -85,6 +86,52 @@ class Whole(Number):
         return as_displayed if as_displayed.is_integer() or abs(number) == float("inf") else None
 
 
+class Amount(Number):
+    """A number that takes part in exact arithmetic, so a Fraction stays a Fraction."""
+
+    def convert(self, value: object, name: str) -> float:
+        number = super().convert(value, name)
+        return value if type(value).__name__ == "Fraction" else number  # type: ignore[return-value]
+
+
+class Amounts(Kind):
+    """A row or a column of at most `most` numbers, none negative. Blanks at its end are ignored."""
+
+    takes_range = True
+
+    def __init__(self, most: int) -> None:
+        self.most = most
+        self.each = Amount(0, 1e300)
+        self.each.expects = "a number from 0 to 1E+300"
+        self.expects = f"a row or a column of 1 to {most:,} numbers, none negative"
+
+    def convert(self, value: object, name: str) -> list[float]:
+        cells = self._cells(value, name)
+        while cells and is_blank(single(cells[-1])):
+            cells.pop()
+        if not cells:
+            raise WrongType(self.complaint(None, name))
+        if len(cells) > self.most:
+            raise OutOfRange(f"{name} has {len(cells):,} values; the limit is {self.most:,}.")
+        return [self.each.convert(cell, f"Value {place} of {name}") for place, cell in enumerate(cells, 1)]
+
+    def _cells(self, value: object, name: str) -> list[object]:
+        if not _is_sequence(value):
+            return [value]
+        try:
+            too_long = len(value) > SHEET_ROWS  # type: ignore[arg-type]
+        except OverflowError:
+            too_long = True
+        if too_long:
+            raise OutOfRange(f"{name} has more values than a sheet has rows; the limit is {self.most:,}.")
+        cells: list[object] = value.tolist() if hasattr(value, "tolist") else list(value)
+        if len(cells) == 1:
+            return self._cells(cells[0], name)
+        if cells and isinstance(single(cells[0]), (list, tuple)):
+            raise WrongType(f"{name} must be one row or one column, not a block of {len(cells):,} rows.")
+        return cells
+
+
 class Choice(Kind):
     """One of a few words, in any letter case."""
 
@@ -100,6 +147,11 @@ class Choice(Kind):
                 if option.lower() == typed:
                     return option
         raise WrongType(self.complaint(value, name))
+
+
+def _is_sequence(value: object) -> bool:
+    """True for a list, a tuple, a range and an array such as numpy's."""
+    return isinstance(value, (list, tuple, range)) or getattr(value, "ndim", 0) > 0
 
 
 def _as_number(value: object) -> float | None:

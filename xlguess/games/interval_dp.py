@@ -37,3 +37,13 @@ def _push(window: deque[tuple[int, int]], guess: int, cost: int) -> None:
     while window and window[-1][1] >= cost:
         window.pop()
     window.append((guess, cost))
+
+
+def solve(costs: Sequence[int]) -> tuple[int, int]:
+    """The least money that guarantees a win on all positions, and the lowest optimal first guess."""
+    if len(costs) == 1:
+        return 0, 0
+    least = table(costs)
+    lefts, rights = [0, *least[0]], [*(row[-1] for row in least[1:]), 0]
+    totals = [cost + max(left, right) for cost, left, right in zip(costs, lefts, rights)]
+    return least[0][-1], totals.index(least[0][-1])
