@@ -11,39 +11,62 @@ if TYPE_CHECKING:
 
 def table(costs: Sequence[int]) -> list[list[int]]:
     """`table[i][j]` is the least money that guarantees a win on positions i..j, and 0 where j <= i."""
-    size = len(costs)
-    least = [[0] * size for _ in range(size + 1)]
-    left_dearer: list[deque[tuple[int, int]]] = [deque() for _ in range(size)]
-    for last in range(1, size):
-        right_dearer: deque[tuple[int, int]] = deque([(last, costs[last])])
-        crossing = last
-        for first in range(last - 1, -1, -1):
-            row = least[first]
-            # From `crossing` on, the numbers left of a guess cost more than those right of it.
-            while crossing > first and row[crossing - 1] >= least[crossing + 1][last]:
-                crossing -= 1
-            _push(right_dearer, first, costs[first] + least[first + 1][last])
-            while right_dearer[0][0] > crossing:
-                right_dearer.popleft()
-            lefts = left_dearer[first]
-            _push(lefts, last, costs[last] + row[last - 1])
-            while lefts and lefts[0][0] <= crossing:
-                lefts.popleft()
-            row[last] = min(right_dearer[0][1], lefts[0][1]) if lefts else right_dearer[0][1]
-    return least[:size]
-
-
-def _push(window: deque[tuple[int, int]], guess: int, cost: int) -> None:
-    while window and window[-1][1] >= cost:
-        window.pop()
-    window.append((guess, cost))
+    return [row[1:] for row in _left_sides(costs)]
 
 
 def solve(costs: Sequence[int]) -> tuple[int, int]:
     """The least money that guarantees a win on all positions, and the lowest optimal first guess."""
     if len(costs) == 1:
         return 0, 0
-    least = table(costs)
-    lefts, rights = [0, *least[0]], [*(row[-1] for row in least[1:]), 0]
-    totals = [cost + max(left, right) for cost, left, right in zip(costs, lefts, rights)]
-    return least[0][-1], totals.index(least[0][-1])
+    rows = _left_sides(costs)
+    right_sides = [*(row[-1] for row in rows[1:]), 0]
+    totals = [cost + max(left, right) for cost, left, right in zip(costs, rows[0], right_sides)]
+    return rows[0][-1], totals.index(rows[0][-1])
+
+
+def _left_sides(costs: Sequence[int]) -> list[list[int]]:
+    """`[first][guess]` is the least money for the positions from first up to, but not including, guess.
+
+    A guess pays for its dearer side. Ranges with one last position share a queue of the guesses whose right
+    side is dearer; ranges with one first position share a queue of those whose left side is. A queue has its
+    cheapest guess in front. A guess leaves at the back when a newer one is as cheap, or at the front when its
+    other side has become the dearer, which is for good, because a wider range never costs less.
+    """
+    size = len(costs)
+    rows = [[0] * (size + 1) for _ in range(size)]
+    left_queues = [deque([guess]) for guess in range(size)]
+    for last in range(1, size):
+        right = [0] * (last + 1)
+        right_total = [0] * last + [costs[last]]
+        right_queue = deque([last])
+        best, least = last, 0
+        for first in range(last - 1, -1, -1):
+            left, left_queue = rows[first], left_queues[first]
+
+            right[first] = least
+            total = right_total[first] = costs[first] + least
+            if total <= right_total[best]:
+                right_queue.clear()
+                best = first
+            else:
+                while right_total[right_queue[-1]] >= total:
+                    right_queue.pop()
+            right_queue.append(first)
+            while left[best] > right[best]:
+                right_queue.popleft()
+                best = right_queue[0]
+
+            total = costs[last] + left[last]
+            while left_queue and costs[(guess := left_queue[-1])] + left[guess] >= total:
+                left_queue.pop()
+            left_queue.append(last)
+
+            # `least` is still the cost of the range without its first position, which no guess can beat.
+            if right_total[best] > least:
+                while left[(guess := left_queue[0])] < right[guess]:
+                    left_queue.popleft()
+                least = costs[guess] + left[guess]
+                if right_total[best] < least:
+                    least = right_total[best]
+            left[last + 1] = least
+    return rows

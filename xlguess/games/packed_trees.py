@@ -1,36 +1,50 @@
-"""The widest plan that a budget buys when the number of wrong guesses is limited."""
+"""How many numbers can lie right of an opening guess, when a wrong guess of k costs k.
+
+A plan is a search tree. Its *depth* is the most wrong guesses that it pays for. A *perfect* plan of depth d
+bisects 2^(d+1) - 1 numbers. A *packed* plan has fewer, and keeps its deepest guesses on the left, where they
+are cheap. Among plans of one depth, packed ones are the best (docs/solver.md, facts 4 and 5).
+"""
 
 from __future__ import annotations
 
-_MOST_SAVED: dict[tuple[int, int], int] = {}
-
 
 def perfect_cost(depth: int, high: int) -> int:
-    """The cost of bisecting the 2^(depth+1) - 1 numbers that end at `high`."""
+    """The cost of the perfect plan that ends at `high`."""
     return depth * (high + 1) - (2 << depth) + 2
 
 
-def _most_saved(depth: int, paid: int) -> int:
-    if depth == 0:
-        return paid
-    if (depth, paid) not in _MOST_SAVED:
-        half = 1 << (depth - 1)
-        _MOST_SAVED[depth, paid] = max(
-            _most_saved(depth - 1, paid + 1) + 2 * paid * half,
-            _most_saved(depth - 1, paid) + (depth + paid) * half - 1,
-        )
-    return _MOST_SAVED[depth, paid]
+def packed_opening(high: int, budget: int) -> tuple[int, int, int, int]:
+    """The lowest guess that can pay for itself and for a packed plan on the numbers from there to `high`.
 
+    Returns the guess; the depth of the deepest affordable perfect plan, which the packed one does not pass;
+    a budget that is enough for both plans; and the next budget at which the guess or the depth changes.
+    Needs a budget of at least high - 1, and less than the cost of a perfect plan as deep as 1..high allows.
+    """
+    depth = budget // high
+    while (deeper_cost := perfect_cost(depth + 1, high)) <= budget:
+        depth += 1
+    width = 1 << depth
+    shallow_cost = deeper_cost - (high + 1 - 2 * width)
+    # Up to depth 3, no packed plan is cheaper than the perfect one.
+    cheapest = (depth + 1) * high - depth * (width - 1) - 5 if depth > 3 else deeper_cost
+    if budget < cheapest:
+        return high - width + 1, depth, shallow_cost, cheapest
 
-def widest(depth: int, paid: int, saving: int) -> int:
-    """The most numbers in a tree of at most this depth whose deepest paths save this much."""
-    size = 1 << depth
-    if _most_saved(depth, paid) < saving:
-        return size - 1
-    for level in range(depth, 0, -1):
-        half = 1 << (level - 1)
-        if _most_saved(level - 1, paid + 1) >= saving - 2 * paid * half:
-            saving, paid, size = saving - 2 * paid * half, paid + 1, size + half
+    # The binary digits of the right side's width are for sale, largest first. Each one bought makes the
+    # smaller ones cheaper, and the last few are free.
+    spare, lacking = budget - cheapest, deeper_cost - budget
+    digit, discount, rate = width >> 1, 8, depth - 2
+    while rate > 1:
+        price = rate * digit - discount
+        if price <= spare:
+            spare -= price
+            width += digit
+            discount += discount
+            rate -= 2
         else:
-            saving -= (level + paid) * half - 1
-    return size
+            if price - spare < lacking:
+                lacking = price - spare
+            rate -= 1
+        digit >>= 1
+    width += 2 * digit - 1
+    return high - width, depth, max(shallow_cost, budget - spare), budget + lacking
