@@ -7,6 +7,9 @@ ROUNDINGS = ("down", "up", "none")
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
     # Floor, bid, clue, ceiling. The bounds are those before the bid.
     Turn = tuple[float, float, str, float]
 
@@ -31,9 +34,16 @@ def narrow(floor: float, bid: float, clue: str, ceiling: float) -> tuple[float, 
 
 def play(target: float, floor: float, ceiling: float, rounding: str, most_turns: int) -> list[Turn]:
     """The turns up to the winning bid, or `most_turns` of them. Needs floor < target < ceiling."""
+    return play_with(lambda low, high: middle(low, high, rounding), target, floor, ceiling, most_turns)
+
+
+def play_with(
+    choose: Callable[[Any, Any], float], target: float, floor: float, ceiling: float, most_turns: int
+) -> list[Turn]:
+    """The same, for any way to choose a bid from a floor and a ceiling."""
     turns: list[Turn] = []
     while len(turns) < most_turns:
-        bid = middle(floor, ceiling, rounding)
+        bid = choose(floor, ceiling)
         clue = clue_for(bid, target)
         turns.append((floor, bid, clue, ceiling))
         if clue == STOP:

@@ -82,6 +82,10 @@ class Area(NamedTuple):
         return cls(name, rows[0], columns[0], rows[1], columns[1])
 
     @property
+    def size(self) -> int:
+        return (self.bottom - self.top + 1) * (self.right - self.left + 1)
+
+    @property
     def first(self) -> Cell:
         return Cell(self.sheet, self.top, self.left)
 

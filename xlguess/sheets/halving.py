@@ -1,0 +1,58 @@
+"""The parts that the floor/bid/ceiling tables have in common."""
+
+from __future__ import annotations
+
+from xlguess.sheets.model import Chart, Column, Line, Rule, Series
+
+NOT_STOPPED = '{prev.clue}<>"Stop"'
+
+FLOOR_BELOW_CEILING = Rule(
+    "floor_below_ceiling",
+    "floor<ceiling",
+    lambda inputs: inputs["floor"] < inputs["ceiling"],
+    "Bad input: Floor must be below Ceiling.",
+)
+
+
+def floor_column(first: str, width: float = 15) -> Column:
+    return Column("floor", "Floor", 'IF({prev.clue}="Too Low",{prev.bid},{prev.floor})', [first], width=width)
+
+
+def ceiling_column(first: str, width: float = 15) -> Column:
+    formula = 'IF({prev.clue}="Too High",{prev.bid},{prev.ceiling})'
+    return Column("ceiling", "Ceiling", formula, [first], width=width)
+
+
+def clue_column(bid: str, target: str) -> Column:
+    return Column(
+        "clue", "Clue", f'IF({bid}>{target},"Too High",IF({bid}<{target},"Too Low","Stop"))', width=10
+    )
+
+
+def last(name: str, table: str = "turn") -> str:
+    """A formula for the column's value in the last row in use."""
+    return f"INDEX({name},COUNT({table}))"
+
+
+def plural(count: str, noun: str) -> str:
+    """A formula for "1 bid" or "7 bids"."""
+    return f'{count}&IF({count}=1," {noun}"," {noun}s")'
+
+
+# Spreadsheets call numbers equal that agree to 15 digits. Taking most of the target off both sides
+# first leaves all their digits to compare.
+SHIFT = 0.999
+
+
+def shift_line(of: str, valid: str) -> Line:
+    label = "Taken off both sides of a comparison, so that every digit counts"
+    return Line("calc_shift", label, f'IF({valid},{of}*{SHIFT},"")')
+
+
+def bracket_chart(x_title: str, y_title: str) -> Chart:
+    series = [
+        Series("Ceiling", "turn", "ceiling", marked=False),
+        Series("Floor", "turn", "floor", marked=False),
+        Series("Bid", "turn", "bid"),
+    ]
+    return Chart("The bracket closes", x_title, y_title, series)

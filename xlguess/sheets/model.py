@@ -1,0 +1,205 @@
+"""How a sheet is described. Every part has a sheet-scoped defined name, by which formulas refer to it.
+
+Formulas are spreadsheet text without the "=". In a table, `{row.bid}` is this row's cell of the column
+`bid`, `{prev.bid}` the one above it, `{older.bid}` the one above that, and `{parent.bid}` the one in the
+row whose number is half this one's.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from xlguess.functions.kinds import Choice, Kind
+
+# Values by defined name: one value for a cell, a list for a column or a grid (row by row).
+Values = dict[str, Any]
+
+# General alone would show 10^12 as 1E+12.
+NUMBER = "[>=100000000000]0;General"
+BAD_INPUT, OUTSIDE_RANGE = "Bad input", "Outside range"
+
+
+class Input(NamedTuple):
+    """A cell to type in. With `optional`, a blank is allowed and reaches Python as None."""
+
+    name: str
+    label: str
+    kind: Kind
+    default: object
+    note: str = ""
+    optional: bool = False
+    out_of_range: str = BAD_INPUT
+
+
+class Rule(NamedTuple):
+    """A condition between inputs, as a formula and in Python. It is tried once the inputs are each valid."""
+
+    name: str
+    formula: str
+    holds: Callable[[Values], bool]
+    status: str
+
+
+class Line(NamedTuple):
+    """A labelled formula: a result or a working."""
+
+    name: str
+    label: str
+    formula: str
+    note: str = ""
+    number_format: str = NUMBER
+
+
+class Column(NamedTuple):
+    """One formula, filled down. `first` replaces it in the top rows, which have too few rows above them.
+
+    The column's defined name is `name`, or else the table's name and `key` joined by "_".
+    """
+
+    key: str
+    header: str
+    formula: str
+    first: Sequence[str] = ()
+    name: str = ""
+    width: float = 15
+    number_format: str = NUMBER
+    working: bool = False
+    guarded: bool = True
+
+
+class TypedColumn(NamedTuple):
+    """A column of cells to type in."""
+
+    key: str
+    header: str
+    kind: Kind
+    name: str = ""
+    width: float = 13
+
+
+class Table(NamedTuple):
+    """Numbered rows. The first shows if `starts`, each next one if `continues`; the rest show nothing.
+
+    The table's name is also the key, and the defined name, of its column of row numbers.
+    """
+
+    name: str
+    title: str
+    counter: str
+    rows: int
+    starts: str
+    continues: str
+    columns: Sequence[Column | TypedColumn]
+    working: bool = False
+
+    def name_of(self, key: str) -> str:
+        own = next((column.name for column in self.columns if column.key == key), "")
+        return own or (key if key == self.name else f"{self.name}_{key}")
+
+
+# Gives the address of a grid's cell by grid name, row and column. Row 0 holds the column labels, and
+# column 0 is an empty margin.
+Locate = Callable[[str, int, int], str]
+
+
+class Grid(NamedTuple):
+    """Cells labelled 1, 2, ... down and across. `formula(row, column, at)` is None where one stays empty."""
+
+    name: str
+    title: str
+    corner: str
+    rows: int
+    columns: int
+    formula: Callable[[int, int, Locate], str | None]
+    width: float = 5
+    # Cells in columns past this input's value are greyed out.
+    used_up_to: str = ""
+    working: bool = False
+
+
+class Series(NamedTuple):
+    """A line on the chart: a column of a table, against the row numbers.
+
+    `formula` gives a point from `{value}`, the column's cell; `{at}` is that cell's row number.
+    `point(value, at, expected)` is the same in Python.
+    """
+
+    label: str
+    table: str
+    key: str
+    formula: str = "{value}"
+    point: Callable[[Any, int, Values], object] = lambda value, at, expected: value
+    marked: bool = True
+
+
+class Chart(NamedTuple):
+    title: str
+    x_title: str
+    y_title: str
+    series: Sequence[Series]
+
+
+class Probe(NamedTuple):
+    """A user's formula, which only an engine can evaluate, and the named cells that it is tried at.
+
+    `formula` holds `{x}`. `doubt` names what in it the embedded engine may get wrong, if anything.
+    """
+
+    formula: str
+    parameters: Sequence[str]
+    points: Sequence[str]
+    doubt: str
+
+
+class Sheet(NamedTuple):
+    """`status` is the formula for valid inputs. `expect` gives what Python expects of each name for them;
+    a name that it leaves out, and the rest of a short column, must show nothing.
+
+    `expect_anyway` is given the inputs before the first bad one, for parts that need no more than those.
+    `samples` gives other inputs worth trying, as changes to the given ones.
+    """
+
+    kind: str
+    title: str
+    intro: str
+    inputs: Sequence[Input]
+    results: Sequence[Line]
+    status: str
+    blocks: Sequence[Table | Grid]
+    expect: Callable[[Values], Values]
+    samples: Callable[[Values], Iterable[Values]]
+    rules: Sequence[Rule] = ()
+    workings: Sequence[Line] = ()
+    chart: Chart | None = None
+    expect_anyway: Callable[[Values], Values] = lambda accepted: {}
+    # Settings that shape the formulas. They are kept in the sheet, so that `check` can describe it again.
+    options: Mapping[str, object] = {}
+    probe: Probe | None = None
+
+    @property
+    def tables(self) -> list[Table]:
+        return [block for block in self.blocks if isinstance(block, Table)]
+
+    @property
+    def typed_columns(self) -> dict[str, tuple[TypedColumn, int]]:
+        """Each column to type in, with its number of rows, by defined name."""
+        return {
+            table.name_of(column.key): (column, table.rows)
+            for table in self.tables
+            for column in table.columns
+            if isinstance(column, TypedColumn)
+        }
+
+
+def text(words: str) -> str:
+    """Text as a formula spells it."""
+    return '"' + words.replace('"', '""') + '"'
+
+
+def choice_formula(cell: str, kind: Choice) -> str:
+    """The option typed in a cell, properly spelt; nothing for a blank, and "?" for anything else."""
+    formula = '"?"'
+    for option in reversed(("", *kind.options)):
+        formula = f"IF(LOWER(TRIM({cell}))={text(option.lower())},{text(option)},{formula})"
+    return f'IFERROR({formula},"?")'

@@ -1,0 +1,18 @@
+"""Which inputs a sweep tries."""
+
+from __future__ import annotations
+
+SMALL_RANGE = 1100
+_SAMPLE, _EDGE = 200, 20
+
+
+def targets(low: int, high: int) -> list[int]:
+    """Every number of a small range; of a large one, the edges, the middle and a seeded sample. Ascending."""
+    if high - low < SMALL_RANGE:
+        return list(range(low, high + 1))
+    from random import Random
+
+    middle = (low + high) // 2
+    edges = [*range(low, low + _EDGE), middle, middle + 1, *range(high - _EDGE + 1, high + 1)]
+    random = Random(0)
+    return sorted({*edges, *(random.randint(low, high) for _ in range(_SAMPLE))})

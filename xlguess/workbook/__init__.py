@@ -1,0 +1,1 @@
+"""From a recipe to the bytes of an .xlsx: plans, theme, charts and stored values."""

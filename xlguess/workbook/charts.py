@@ -1,0 +1,68 @@
+"""Draw a sheet's chart under its inputs and results."""
+
+from __future__ import annotations
+
+from openpyxl.chart import ScatterChart
+from openpyxl.chart.data_source import AxDataSource, NumDataSource, NumRef
+from openpyxl.chart.marker import Marker
+from openpyxl.chart.series import SeriesLabel, XYSeries
+from openpyxl.chart.shapes import GraphicalProperties
+from openpyxl.chart.text import RichText, Text
+from openpyxl.chart.title import Title
+from openpyxl.drawing.line import LineProperties
+from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
+from openpyxl.drawing.text import CharacterProperties, Paragraph, ParagraphProperties, RegularTextRun
+
+from xlguess.sheets.layout import CHART_ROWS, PANEL_WIDTHS, Page
+from xlguess.sheets.model import Chart, Series
+from xlguess.sheets.plotting import point_name, step_name
+from xlguess.workbook import theme
+
+_EMU_IN_A_POINT = 12700
+
+
+def draw(chart: Chart, page: Page) -> ScatterChart:
+    drawn = ScatterChart(scatterStyle="lineMarker", varyColors=False)
+    drawn.title = _title(chart.title, theme.NAVY, 12, bold=True)
+    drawn.roundedCorners = False
+    drawn.graphical_properties = GraphicalProperties(solidFill="FFFFFF", ln=_line(theme.RULE, 0.75))
+    for axis, title in ((drawn.x_axis, chart.x_title), (drawn.y_axis, chart.y_title)):
+        axis.title = _title(title, theme.GREY, 10)
+        axis.delete = False
+        axis.tickLblPos = "low"
+        axis.graphicalProperties = GraphicalProperties(ln=_line(theme.FADED, 0.75))
+    drawn.x_axis.axPos = "b"
+    drawn.x_axis.majorGridlines = None
+    drawn.y_axis.majorGridlines.spPr = GraphicalProperties(ln=_line(theme.RULE, 0.5))  # type: ignore[union-attr]
+    for series, colour in zip(chart.series, theme.LINE_COLOURS[len(chart.series)], strict=True):
+        drawn.series.append(_series(series, page, colour))
+    if drawn.legend and len(chart.series) > 1:
+        drawn.legend.position, drawn.legend.overlay = "b", False
+    else:
+        drawn.legend = None
+    top = page.chart_row - 1  # anchors count from 0
+    corners = AnchorMarker(col=0, row=top), AnchorMarker(col=len(PANEL_WIDTHS), row=top + CHART_ROWS)
+    drawn.anchor = TwoCellAnchor("twoCell", *corners)
+    return drawn
+
+
+def _series(series: Series, page: Page, colour: str) -> XYSeries:
+    dot = GraphicalProperties(solidFill=colour, ln=_line(colour, 0.5))
+    return XYSeries(
+        tx=SeriesLabel(v=series.label),
+        xVal=AxDataSource(numRef=NumRef(page.names[step_name(series)].reference)),
+        yVal=NumDataSource(numRef=NumRef(page.names[point_name(series)].reference)),
+        spPr=GraphicalProperties(ln=_line(colour, 2 if series.marked else 1.25)),
+        marker=Marker("circle", 5, dot) if series.marked else Marker("none"),
+        smooth=False,
+    )
+
+
+def _line(colour: str, points: float) -> LineProperties:
+    return LineProperties(w=round(points * _EMU_IN_A_POINT), solidFill=colour)
+
+
+def _title(words: str, colour: str, points: int, bold: bool = False) -> Title:
+    letters = CharacterProperties(sz=points * 100, b=bold, solidFill=colour)
+    paragraph = Paragraph(pPr=ParagraphProperties(defRPr=letters), r=[RegularTextRun(letters, words)])
+    return Title(tx=Text(rich=RichText(p=[paragraph])), overlay=False)

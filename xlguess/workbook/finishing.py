@@ -1,0 +1,76 @@
+"""The last steps on openpyxl's output: store an engine's values, satisfy the schema, and seal the file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from html import escape, unescape
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from xlguess.workbook.seal import seal
+from xlguess.xlsx.cells import Area, Cell, CellError, Value, column_number
+from xlguess.xlsx.package import Package
+
+_FORMULA_CELL = re.compile(r'<c r="([A-Z]+)(\d+)"((?: s="\d+")?)>(<f[^<]*</f>)<v ?(?:/>|></v>)')
+_CHART_REFERENCE = re.compile(r"<numRef><f>([^<]*)</f>")
+_FONT = re.compile(r"<font>(.*?)</font>")
+_FONT_ORDER = "b i strike condense extend outline shadow u vertAlign sz color name family charset scheme"
+
+
+def finish(book: bytes, values: Mapping[Cell, Value]) -> bytes:
+    """The workbook with these values stored in its formula cells and charts. Other formulas get none."""
+    package = Package(book, "the new workbook")
+    parts = {part: package.read(part).decode() for part in package.parts}
+    for sheet, part in package.sheets.items():
+        parts[part] = _store_in_cells(parts[part], sheet, values)
+    for part in parts:
+        if part.startswith("xl/charts/"):
+            parts[part] = _CHART_REFERENCE.sub(lambda match: match[0] + _cache(match[1], values), parts[part])
+    parts["xl/styles.xml"] = _FONT.sub(_sorted_font, parts["xl/styles.xml"])
+    content = BytesIO()
+    with ZipFile(content, "w") as archive:
+        for part, xml in seal({part: xml.encode() for part, xml in parts.items()}).items():
+            archive.writestr(ZipInfo(part), xml, ZIP_DEFLATED)
+    return content.getvalue()
+
+
+def _store_in_cells(xml: str, sheet: str, values: Mapping[Cell, Value]) -> str:
+    def stored(match: re.Match[str]) -> str:
+        letters, row, style, formula = match.groups()
+        cell = Cell(sheet, int(row), column_number(letters))
+        if cell not in values:
+            return f'<c r="{letters}{row}"{style}>{formula}'
+        cell_type, spelling = _spelt(values[cell])
+        return f'<c r="{letters}{row}"{style}{cell_type}>{formula}<v>{spelling}</v>'
+
+    return _FORMULA_CELL.sub(stored, xml)
+
+
+def _spelt(value: Value) -> tuple[str, str]:
+    if isinstance(value, bool):
+        return ' t="b"', str(int(value))
+    if isinstance(value, CellError):
+        return ' t="e"', escape(value.code)
+    if isinstance(value, (int, float)):
+        return "", repr(value + 0.0).removesuffix(".0")  # adding zero turns -0 into 0
+    return ' t="str"', escape(value or "", quote=False)
+
+
+def _cache(reference: str, values: Mapping[Cell, Value]) -> str:
+    """A chart keeps its own copy of its numbers, and previews draw from that."""
+    area = Area.parse(unescape(reference))
+    numbers = [values.get(cell) for cell in area.cells] if area else []
+    points = "".join(
+        f'<pt idx="{index}"><v>{_spelt(number)[1]}</v></pt>'
+        for index, number in enumerate(numbers)
+        if isinstance(number, float)
+    )
+    return f'<numCache><formatCode>General</formatCode><ptCount val="{len(numbers)}"/>{points}</numCache>'
+
+
+def _sorted_font(match: re.Match[str]) -> str:
+    """openpyxl writes a font's properties in an order that the schema does not allow."""
+    order = _FONT_ORDER.split()
+    properties = sorted(re.finditer(r"<(\w+)[^>]*/>", match[1]), key=lambda each: order.index(each[1]))
+    return f"<font>{''.join(each[0] for each in properties)}</font>"

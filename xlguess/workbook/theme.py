@@ -1,0 +1,67 @@
+"""How each role of cell looks. No meaning is carried by colour alone."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+
+from xlguess.sheets.layout import Role
+
+NAVY, GREY, PALE_GREY, RULE = "1F3864", "595959", "F2F2F2", "D9D9D9"
+RED, BLUE, GREEN, AMBER = "B3400F", "1F6FB5", "1E6B34", "8A4B00"
+PALE_GREEN, PALE_AMBER, PALE_BLUE, YELLOW = "DFF0E2", "FDE9D0", "E4EDF8", "FFF8D6"
+FADED = "BFBFBF"
+
+# Words that are coloured wherever a table shows them.
+WORD_COLOURS = {
+    RED: ("Too High", "Broke", "Loses"),
+    BLUE: ("Too Low", "Survived"),
+    GREEN: ("Stop", "Wins"),
+}
+GOOD_STATUSES = ("Found", "Within tolerance", "Ready")
+# The last line of a chart is its subject.
+LINE_COLOURS = {1: [NAVY], 2: [RED, NAVY], 3: [RED, BLUE, NAVY], 4: [RED, BLUE, GREEN, NAVY]}
+ROW_HEIGHTS = {1: 30, 2: 20, 3: 24, 4: 24, 5: 18}
+
+
+class Look(NamedTuple):
+    font: Font
+    alignment: Alignment
+    fill: PatternFill = PatternFill()
+    border: Border = Border()
+
+
+def font(colour: str = "000000", size: int = 11, bold: bool = False, underline: bool = False) -> Font:
+    return Font(
+        name="Calibri", size=size, bold=bold, color=f"FF{colour}", underline="single" if underline else None
+    )
+
+
+def fill(colour: str) -> PatternFill:
+    return PatternFill("solid", start_color=f"FF{colour}", end_color=f"FF{colour}")
+
+
+_LEFT = Alignment(horizontal="left", vertical="center")
+_RIGHT = Alignment(horizontal="right", vertical="center")
+_EDGE = Side(style="thin", color="FFC9B458")
+ROW_RULE = Border(bottom=Side(style="thin", color=f"FF{RULE}"))
+
+LOOKS: dict[Role, Look] = {
+    "title": Look(font(NAVY, 18, bold=True), _LEFT),
+    "intro": Look(font(GREY), _LEFT),
+    "status": Look(font(NAVY, 12, bold=True), _LEFT),
+    "caption": Look(font(NAVY, bold=True), Alignment(horizontal="left", vertical="bottom")),
+    "header": Look(font("FFFFFF", bold=True), _RIGHT, fill(NAVY)),
+    "left header": Look(font("FFFFFF", bold=True), _LEFT, fill(NAVY)),
+    "label": Look(font(), _LEFT),
+    "note": Look(font(GREY, 10), Alignment(horizontal="left", vertical="center", indent=1)),
+    "input": Look(font("0000CC"), _RIGHT, fill(YELLOW), Border(_EDGE, _EDGE, _EDGE, _EDGE)),
+    "result": Look(font(NAVY, bold=True), _RIGHT, fill(PALE_BLUE)),
+    "cell": Look(font(), _RIGHT),
+    "axis": Look(font(NAVY, bold=True), _RIGHT, fill(PALE_BLUE)),
+    "link": Look(font(BLUE, underline=True), _LEFT),
+    "quiet header": Look(font(GREY, 10, bold=True), _RIGHT, fill(PALE_GREY)),
+    "quiet cell": Look(font(GREY, 10), _RIGHT),
+    "quiet label": Look(font(GREY, 10), Alignment(horizontal="left", vertical="bottom")),
+}

@@ -1,0 +1,187 @@
+"""Write pages into a workbook with openpyxl."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from copy import copy
+from datetime import datetime
+from io import BytesIO
+from typing import Any, NamedTuple
+from zipfile import ZipFile
+
+from openpyxl import Workbook
+from openpyxl.cell.cell import Cell as WrittenCell
+from openpyxl.formatting.rule import FormulaRule
+from openpyxl.styles import Font
+from openpyxl.workbook.defined_name import DefinedName
+from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.hyperlink import Hyperlink
+from openpyxl.worksheet.page import PageMargins
+from openpyxl.worksheet.properties import PageSetupProperties
+from openpyxl.worksheet.worksheet import Worksheet
+from openpyxl.writer.excel import ExcelWriter
+
+from xlguess.functions.kinds import Choice, Kind, Number, Whole
+from xlguess.sheets import FORMAT, FORMAT_NAME, KIND_NAME
+from xlguess.sheets.layout import FIRST_ROW, HEADER_ROW, STATUS_ROW, Formula, Page, Placed
+from xlguess.sheets.model import Chart, text
+from xlguess.workbook import charts, theme
+from xlguess.xlsx.cells import Area, column_letters, quoted
+
+# A fixed date, so that the same recipe always gives the same bytes.
+_EPOCH = datetime(2000, 1, 1)
+_ROWS_ON_ONE_PAGE = 60
+
+
+class Tab(NamedTuple):
+    """A page to write. `kind` marks it for `check`; a page with nothing to check has none."""
+
+    page: Page
+    kind: str = ""
+    chart: Chart | None = None
+
+
+def write(tabs: Sequence[Tab], title: str, active: int = 0) -> bytes:
+    """An .xlsx with no stored values."""
+    return save(compose(tabs, title, active))
+
+
+def compose(tabs: Sequence[Tab], title: str, active: int = 0) -> Workbook:
+    book = Workbook()
+    book.remove(book.worksheets[0])
+    book.properties.title, book.properties.creator = title, "xlguess"
+    book.properties.created = book.properties.modified = _EPOCH
+    styles: dict[tuple[str, str], Any] = {}
+    for tab in tabs:
+        sheet = book.create_sheet(tab.page.tab)
+        for placed in tab.page.cells:
+            _write_cell(sheet, placed, styles)
+        _name(sheet, tab)
+        _guide(sheet, tab.page)
+        _colour(sheet, tab.page)
+        _set_up_view(sheet, tab.page)
+        if tab.chart:
+            sheet.add_chart(charts.draw(tab.chart, tab.page))
+    book.active = active
+    book.worksheets[active].sheet_view.tabSelected = True
+    return book
+
+
+def save(book: Workbook) -> bytes:
+    content = BytesIO()
+    ExcelWriter(book, ZipFile(content, "w")).save()
+    return content.getvalue()
+
+
+def _write_cell(sheet: Worksheet, placed: Placed, styles: dict[tuple[str, str], Any]) -> None:
+    cell: Any = sheet.cell(placed.row, placed.column)
+    key = placed.role, placed.number_format
+    if key not in styles:
+        cell.font, cell.alignment, cell.fill, cell.border = theme.LOOKS[placed.role]
+        cell.number_format = placed.number_format
+        styles[key] = cell._style
+    # Assigning fonts and fills cell by cell would take most of a build's time.
+    cell._style = copy(styles[key])
+    if isinstance(placed.content, Formula):
+        cell._value, cell.data_type = f"={placed.content}", "f"
+    elif isinstance(placed.content, str):
+        _write_text(cell, placed.content)
+    else:
+        cell.value = placed.content
+
+
+def _write_text(cell: WrittenCell, words: str) -> None:
+    # A reader decodes _x0041_ as "A", unless its underscore is encoded in turn.
+    cell.value = re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", words)
+    cell.data_type = "s"
+    if words.startswith(("=", "+", "-", "@", "#", "'")):
+        cell.quotePrefix = True  # it stays text when the user edits the cell
+
+
+def _name(sheet: Worksheet, tab: Tab) -> None:
+    names = {name: area.reference for name, area in tab.page.names.items()}
+    if tab.kind:
+        names |= {KIND_NAME: text(tab.kind), FORMAT_NAME: str(FORMAT)}
+    for name, meaning in names.items():
+        sheet.defined_names[name] = DefinedName(name, attr_text=meaning)
+
+
+def _guide(sheet: Worksheet, page: Page) -> None:
+    for area, kind, label in page.validated:
+        validation = _validation(kind)
+        validation.errorTitle, validation.error = (
+            "That will not work",
+            f"{label} must be {kind.expects}."[:255],
+        )
+        validation.allow_blank = validation.showErrorMessage = True
+        validation.add(_range(area))
+        sheet.add_data_validation(validation)
+    for (row, column), tab in page.links.items():
+        cell: Any = sheet.cell(row, column)
+        cell.hyperlink = Hyperlink(ref=cell.coordinate, location=f"{quoted(tab)}!A1")
+
+
+def _validation(kind: Kind) -> DataValidation:
+    if isinstance(kind, Choice):
+        # Excel matches a list's letter case, and the formulas do not mind it: so only warn.
+        return DataValidation(type="list", formula1=text(",".join(kind.options)), errorStyle="warning")
+    if not isinstance(kind, Number):
+        raise TypeError(f"No validation stands for a {type(kind).__name__}.")
+    low, high = f"{kind.low:.15G}", f"{kind.high:.15G}"
+    return DataValidation("whole" if isinstance(kind, Whole) else "decimal", low, high, operator="between")
+
+
+def _range(area: Area) -> str:
+    return area.absolute.replace("$", "")
+
+
+def _colour(sheet: Worksheet, page: Page) -> None:
+    def when(area: Area, condition: str, **look: Any) -> None:
+        sheet.conditional_formatting.add(_range(area), FormulaRule(formula=[condition], **look))
+
+    if "status" in page.names:
+        status = page.names["status"].absolute
+        band = Area(page.tab, STATUS_ROW, 1, STATUS_ROW, page.print_areas[0].right)
+        good = ",".join(f"LEFT({status},{len(start)})={text(start)}" for start in theme.GOOD_STATUSES)
+        waiting = f'LEFT({status},7)="Waiting"'
+        when(band, f"OR({good})", font=Font(color=theme.GREEN), fill=theme.fill(theme.PALE_GREEN))
+        when(band, waiting, fill=theme.fill(theme.PALE_BLUE))
+        when(
+            band,
+            f"NOT(OR({good},{waiting}))",
+            font=Font(color=theme.AMBER),
+            fill=theme.fill(theme.PALE_AMBER),
+        )
+    for table in page.tables:
+        cell = table.first.address
+        # LibreOffice applies only the first rule that holds, so each of them draws the row's line.
+        for colour, words in theme.WORD_COLOURS.items():
+            matches = ",".join(f"{cell}={text(word)}" for word in words)
+            when(table, f"OR({matches})", font=Font(color=colour, bold=True), border=theme.ROW_RULE)
+        when(table, f'${cell}<>""', border=theme.ROW_RULE)
+    for grid, name in page.greyed:
+        column_label = f"{column_letters(grid.left)}${HEADER_ROW}"
+        limit = page.names[name].absolute
+        answer = f"AND(ROW()=ROW({grid.first.area.absolute}),{column_label}={limit})"
+        when(grid, answer, font=Font(bold=True, color=theme.GREEN), fill=theme.fill(theme.PALE_GREEN))
+        when(grid, f"{column_label}>{limit}", font=Font(color=theme.FADED))
+
+
+def _set_up_view(sheet: Worksheet, page: Page) -> None:
+    for column, width in page.widths.items():
+        sheet.column_dimensions[column_letters(column)].width = width
+    for row, height in theme.ROW_HEIGHTS.items():
+        sheet.row_dimensions[row].height = height
+    sheet.sheet_view.showGridLines = False
+    sheet.freeze_panes = f"A{FIRST_ROW}"
+    if page.validated:
+        selection = sheet.sheet_view.selection[0]
+        selection.activeCell = selection.sqref = page.validated[0][0].first.address
+    sheet.print_area = [area.absolute for area in page.print_areas]
+    sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
+    short = len(page.print_areas) == 1 and page.print_areas[0].bottom <= _ROWS_ON_ONE_PAGE
+    sheet.page_setup.orientation = "landscape"
+    sheet.page_setup.fitToWidth, sheet.page_setup.fitToHeight = 1, 1 if short else 0
+    sheet.print_title_rows = f"{HEADER_ROW}:{HEADER_ROW}"
+    sheet.page_margins = PageMargins(0.5, 0.5, 0.5, 0.5, 0.3, 0.3)
