@@ -1,0 +1,1 @@
+"""Build, install and diagnose the cell functions for each spreadsheet program."""

@@ -1,0 +1,140 @@
+"""Find out which routes to =GUESS_COST(10) this machine has, and try those that can be tried."""
+
+from __future__ import annotations
+
+import platform
+import tempfile
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import openpyxl
+from openpyxl.workbook.defined_name import DefinedName
+
+from xlguess import __version__, guess_cost, hosts
+from xlguess.addins import excel, libreoffice, named_lambda, oxt, vba
+from xlguess.engines.excel import Excel
+from xlguess.engines.office import INSIDE_OFFICE, Office, find_soffice
+from xlguess.errors import EngineError
+from xlguess.xlsx.cells import Area, Value
+
+FORMULA = "=GUESS_COST(10)"
+ANSWER = 16
+PROBE = Path(hosts.__file__).with_name("calc_probe.py")
+
+
+class Finding(NamedTuple):
+    route: str
+    state: Literal["works", "broken", "not installed", "not here", "not tried"]
+    detail: str
+    fix: str = ""
+
+
+def examine() -> Iterator[Finding]:
+    yield _python()
+    yield _libreoffice()
+    yield _excel_addin()
+    yield _excel_lambda()
+    yield Finding(
+        "xlwings Lite",
+        "not tried",
+        "It runs inside Excel, where nothing outside can reach it.",
+        "To use it, or after an upgrade: run `xlguess addin build lite` and paste main.py into its editor.",
+    )
+
+
+def _python() -> Finding:
+    cost = guess_cost(10)
+    detail = f"guess_cost(10) gives {cost} in xlguess {__version__} on Python {platform.python_version()}."
+    return Finding("Python", "works" if cost == ANSWER else "broken", detail)
+
+
+def _libreoffice() -> Finding:
+    route = "LibreOffice"
+    install = "Run `xlguess addin install libreoffice`, then restart LibreOffice."
+    if find_soffice() is None:
+        fix = "If it is in an unusual place, set XLGUESS_SOFFICE to its soffice program."
+        return Finding(route, "not here", "LibreOffice was not found.", fix)
+    try:
+        with tempfile.TemporaryDirectory(prefix="xlguess-", ignore_cleanup_errors=True) as profile:
+            libreoffice.copy_extensions(Path(profile))
+            with Office(Path(profile)) as office:
+                program = f"LibreOffice {office.run(INSIDE_OFFICE / 'documents.py', 'version')}"
+                installed = office.run(PROBE, "extension_versions").get(oxt.IDENTIFIER)
+                (shown,) = office.run(PROBE, "shown", formulas=[FORMULA])
+    except EngineError as error:
+        return Finding(route, "broken", "The add-in could not be tried.", str(error))
+    if installed is None:
+        return Finding(route, "not installed", f"{program} is here, without the add-in.", install)
+    detail = f"{FORMULA} gives {shown} in {program}."
+    if installed != oxt.version():
+        outdated = f"The add-in is version {installed}, but this xlguess makes {oxt.version()}."
+        return Finding(route, "broken", f"{detail} {outdated}", install)
+    if shown != str(ANSWER):
+        return Finding(
+            route, "broken", detail, f"It is disabled in Tools > Extensions, or damaged. {install}"
+        )
+    return Finding(route, "works", detail)
+
+
+def _excel_addin() -> Finding:
+    route = "Excel add-in"
+    install = "Close Excel and run `xlguess addin install excel`."
+    if platform.system() != "Windows":
+        return Finding(route, "not here", "It needs Excel for Windows.")
+    path = excel.installed_path()
+    if obstacle := excel.python_obstacle():
+        return Finding(route, "broken" if path.exists() else "not installed", *obstacle)
+    if not path.exists():
+        return Finding(route, "not installed", f"There is no {path}.", install)
+    if not (excel.source_in(path) or "").endswith(excel.current_source()):
+        return Finding(route, "broken", f"{path} was made for another xlguess, xlwings or Python.", install)
+    try:
+        with Excel(addin=path) as engine:
+            book = _workbook_of(FORMULA, f"={vba.STATUS_FUNCTION}()")
+            cost, status = engine.calculate(book, [Area("Sheet", 1, 1, 2, 1)]).values()
+            detail = f"{FORMULA} gives {_shown(cost)} in {engine.name}."
+    except EngineError as error:
+        return Finding(route, "broken", str(error), "Start Excel once by hand, and answer what it asks.")
+    if cost == ANSWER:
+        return Finding(route, "works", detail)
+    if isinstance(status, str):
+        fix = "Python's COM server does not start under Office from the Microsoft Store: use office.com's."
+        return Finding(route, "broken", f"{detail} The add-in says: {status}", fix)
+    fix = "Excel did not run the add-in. Allow its macros in File > Options > Trust Center."
+    return Finding(route, "broken", detail, fix)
+
+
+def _excel_lambda() -> Finding:
+    route = "Excel LAMBDA"
+    build = "Run `xlguess addin build lambda` and open the workbook in Excel 365 or 2024."
+    try:
+        engine = Excel()
+    except EngineError:
+        return Finding(route, "not here", "No Excel could be started.", f"For Excel elsewhere: {build}")
+    try:
+        with engine:
+            book = _workbook_of(FORMULA, definition=named_lambda.stored_definition())
+            (cost,) = engine.calculate(book, [Area("Sheet", 1, 1, 1, 1)]).values()
+            detail = f"{FORMULA} gives {_shown(cost)} in {engine.name}."
+    except EngineError as error:
+        return Finding(route, "not tried", str(error), build)
+    if cost == ANSWER:
+        return Finding(route, "works", detail, build)
+    return Finding(route, "not here", f"{detail} It needs Excel 365 or 2024.")
+
+
+def _workbook_of(*formulas: str, definition: str | None = None) -> bytes:
+    workbook = openpyxl.Workbook()
+    for formula in formulas:
+        workbook["Sheet"].append([formula])
+    if definition:
+        workbook.defined_names.add(DefinedName(named_lambda.NAME, attr_text=definition))
+    content = BytesIO()
+    workbook.save(content)
+    return content.getvalue()
+
+
+def _shown(value: Value) -> str:
+    return f"{value:.15g}" if isinstance(value, float) else str(value)

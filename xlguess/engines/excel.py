@@ -1,0 +1,177 @@
+"""Recalculate in Excel, through xlwings, in a hidden instance that holds none of the user's workbooks."""
+
+from __future__ import annotations
+
+import atexit
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime, timedelta
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from xlguess.engines.base import Engine, Scenario
+from xlguess.errors import EngineError
+from xlguess.hosts.wings import COM_ERROR_BASE, ERROR_NUMBERS
+from xlguess.xlsx.cells import Area, Cell, CellError, Value
+from xlguess.xlsx.package import Package
+
+_FORCE_DISABLE_MACROS = 3  # msoAutomationSecurityForceDisable
+_DAY_ZERO = datetime(1899, 12, 30)
+_ERROR_TEXTS = {number: text for text, number in ERROR_NUMBERS.items()} | {2045: "#SPILL!", 2050: "#CALC!"}
+
+
+class Excel(Engine):
+    """Pass `addin` to load that one file with its macros. Started this way, Excel loads no other."""
+
+    def __init__(self, addin: Path | None = None) -> None:
+        self._file_numbers = count()
+        self._native = _Mac if sys.platform == "darwin" else _Windows
+        with ExitStack() as cleanup:
+            self._app = _start()
+            scratch = tempfile.TemporaryDirectory(prefix="xlguess-", ignore_cleanup_errors=True)
+            self._folder = Path(cleanup.enter_context(scratch))
+            cleanup.callback(self._quit)
+            with _reported("get ready"):
+                self._app.display_alerts = False
+                if addin:
+                    self._app.books.open(addin, update_links=False, read_only=True)
+                self._app.enable_events = False
+                self._native.disable_macros(self._app)
+            self._cleanup = cleanup.pop_all()
+
+    @property
+    def name(self) -> str:
+        with _reported("give its version"):
+            return f"Microsoft Excel {self._app.version}"
+
+    def sweep(
+        self, book: bytes, areas: Sequence[Area], scenarios: Iterable[Scenario]
+    ) -> Iterator[dict[Cell, Value]]:
+        # Excel goes by a file's ending, and refuses a workbook with macros that is called .xlsx.
+        suffix = (
+            "xlsm" if b"macroEnabled" in Package(book, "The workbook").read("[Content_Types].xml") else "xlsx"
+        )
+        path = self._folder / f"xlguess{next(self._file_numbers)}.{suffix}"
+        path.write_bytes(book)
+        with _reported("open this workbook"):
+            workbook = self._app.books.open(path, update_links=False, add_to_mru=False)
+        try:
+            for scenario in scenarios:
+                with _reported("calculate this workbook"):
+                    values = self._calculated(workbook, areas, scenario)
+                yield values
+        finally:
+            with suppress(Exception):  # Excel may be gone by now
+                workbook.close()
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    def _calculated(self, workbook: Any, areas: Sequence[Area], scenario: Scenario) -> dict[Cell, Value]:
+        for cell, value in scenario.items():
+            target = workbook.sheets[cell.sheet].range(cell.address)
+            if value is None:
+                target.clear_contents()
+            else:
+                target.value = f"'{value}" if isinstance(value, str) else value  # as typed, ' keeps text text
+        self._native.calculate_all(self._app)
+        values: dict[Cell, Value] = {}
+        for area in areas:
+            rows = self._native.read(workbook.sheets[area.sheet].range(area.absolute))
+            values.update(zip(area.cells, (value for row in rows for value in row), strict=True))
+        return values
+
+    def _quit(self) -> None:
+        with suppress(Exception):  # it has crashed, then
+            self._native.quit(self._app)
+
+
+class _Windows:
+    """What xlwings has no portable call for, in Excel's COM model."""
+
+    @staticmethod
+    def disable_macros(app: Any) -> None:
+        app.api.AutomationSecurity = _FORCE_DISABLE_MACROS
+
+    @staticmethod
+    def calculate_all(app: Any) -> None:
+        app.api.CalculateFull()
+
+    @staticmethod
+    def read(cells: Any) -> list[list[Value]]:
+        rows = cells.api.Value2  # Value would round a cell formatted as money to four places
+        return [list(map(_com_value, row)) for row in (rows if isinstance(rows, tuple) else ((rows,),))]
+
+    @staticmethod
+    def quit(app: Any) -> None:
+        # xlwings' own quit goes on to kill every Excel in which it sees no workbook window.
+        app.api.Quit()
+
+
+class _Mac:
+    """The same in its AppleScript model."""
+
+    @staticmethod
+    def disable_macros(app: Any) -> None:
+        from appscript import k
+
+        app.api.automation_security.set(k.msoAutomationSecurityForceDisable)
+
+    @staticmethod
+    def calculate_all(app: Any) -> None:
+        app.api.calculate_full()
+
+    @staticmethod
+    def read(cells: Any) -> list[list[Value]]:
+        return [list(map(_apple_value, row)) for row in cells.options(ndim=2, err_to_str=True).value]
+
+    @staticmethod
+    def quit(app: Any) -> None:
+        app.quit()
+
+
+def _start() -> Any:
+    import xlwings
+
+    if "excel" not in [engine.name for engine in xlwings.engines]:
+        raise EngineError(
+            "Microsoft Excel was not found: xlwings can drive it only on Windows and macOS. "
+            "Use --engine libreoffice or --engine embedded."
+        )
+    if windows := sys.modules.get("xlwings._xlwindows"):
+        atexit.unregister(windows.cleanup)  # it too kills Excels that are not ours
+    try:
+        # Windows always starts a new Excel. On macOS, make sure: quitting the user's would lose their work.
+        running = xlwings.apps.keys() if sys.platform == "darwin" else []
+        app = xlwings.App(visible=False)
+    except Exception as error:  # pywin32 and appscript each have their own
+        raise EngineError(f"Microsoft Excel was not found, or did not start: {error}") from None
+    if app.pid in running:
+        raise EngineError("A second Excel could not be started beside yours. Quit Excel and try again.")
+    return app
+
+
+@contextmanager
+def _reported(task: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise EngineError(f"Excel could not {task}: {error}") from None
+
+
+def _com_value(value: Value) -> Value:
+    if type(value) is int:  # a number is always a float
+        return CellError(_ERROR_TEXTS.get(value - COM_ERROR_BASE, "#UNKNOWN!"))
+    return value
+
+
+def _apple_value(value: Any) -> Value:
+    if value in ERROR_NUMBERS:
+        return CellError(value)
+    if isinstance(value, datetime):
+        return (value - _DAY_ZERO) / timedelta(days=1)
+    plain: Value = float(value) if type(value) is int else value
+    return plain

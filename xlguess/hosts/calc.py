@@ -1,0 +1,55 @@
+"""The UNO component that gives LibreOffice Calc the cell functions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import unohelper
+from com.sun.star.lang import XServiceName
+from com.sun.star.task import XJob
+from org.xlguess import XFunctions
+
+from xlguess.errors import OutOfRange
+from xlguess.functions import FUNCTIONS, CellFunction
+from xlguess.hosts.calc_names import REBINDER, SERVICE, method_name
+from xlguess.hosts.calc_rebind import rebind
+from xlguess.hosts.cells import as_cells
+
+
+class Functions(unohelper.Base, XFunctions, XServiceName):  # type: ignore[misc]
+    """Has one method for each cell function."""
+
+    def __init__(self, context: Any) -> None:
+        for function in FUNCTIONS.values():
+            setattr(self, method_name(function), _method(function))
+
+    def getServiceName(self) -> str:
+        return SERVICE
+
+
+class Rebinder(unohelper.Base, XJob):  # type: ignore[misc]
+    """Runs whenever a spreadsheet has been loaded."""
+
+    def __init__(self, context: Any) -> None:
+        pass
+
+    def execute(self, arguments: Any) -> None:
+        environment = next(each.Value for each in arguments if each.Name == "Environment")
+        rebind(next(each.Value for each in environment if each.Name == "Model"))
+
+
+def _method(function: CellFunction) -> Callable[..., Any]:
+    def call(*values: object) -> Any:
+        # Calc shows NaN as #NUM!, and any exception as #VALUE!.
+        try:
+            return as_cells(function, function(*values))
+        except OutOfRange:
+            return float("nan") if function.shape == "value" else ((float("nan"),),)
+
+    return call
+
+
+IMPLEMENTATIONS = unohelper.ImplementationHelper()
+IMPLEMENTATIONS.addImplementation(Functions, SERVICE, (SERVICE,))
+IMPLEMENTATIONS.addImplementation(Rebinder, REBINDER, (REBINDER,))

@@ -1,0 +1,13 @@
+"""The names under which LibreOffice knows the add-in."""
+
+from __future__ import annotations
+
+from xlguess.functions import CellFunction
+
+# Calc stores a call as SERVICE.METHOD, so saved files depend on these: GUESS_COST is GUESS.COST.
+SERVICE = "GUESS"
+REBINDER = "org.xlguess.Rebinder"
+
+
+def method_name(function: CellFunction) -> str:
+    return function.name[len(SERVICE) + 1 :]

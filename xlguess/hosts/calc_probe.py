@@ -1,0 +1,26 @@
+"""A job for `Office.run` that tries the add-in as a user would. It imports nothing of this package."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from com.sun.star.beans import PropertyValue
+
+
+def extension_versions(context: Any) -> dict[str, str]:
+    provider = context.getValueByName("/singletons/com.sun.star.deployment.PackageInformationProvider")
+    return dict(provider.getExtensionList())
+
+
+def shown(context: Any, formulas: list[str]) -> list[str]:
+    """Type each formula into column A of a new spreadsheet, and read what its cell shows."""
+    desktop = context.getValueByName("/singletons/com.sun.star.frame.theDesktop")
+    hidden = (PropertyValue(Name="Hidden", Value=True),)
+    document = desktop.loadComponentFromURL("private:factory/scalc", "_blank", 0, hidden)
+    try:
+        cells = [document.Sheets[0].getCellByPosition(0, row) for row in range(len(formulas))]
+        for cell, formula in zip(cells, formulas):
+            cell.FormulaLocal = formula
+        return [cell.String for cell in cells]
+    finally:
+        document.close(True)

@@ -1,0 +1,69 @@
+"""Mend the calls that an older LibreOffice, such as 7.4, does not know in a loaded .xlsx.
+
+It keeps an unknown name in lower case and shows #NAME?, but does know the same function as GUESS.COST.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from xlguess.functions import FUNCTIONS
+from xlguess.hosts.calc_names import SERVICE, method_name
+
+_PREFIX = f"{SERVICE.lower()}_"
+_STORED_NAMES = {name.lower(): f"{SERVICE}.{method_name(function)}" for name, function in FUNCTIONS.items()}
+# Quoted text and sheet names match first, and so stay as they are.
+_QUOTED_OR_CALL = re.compile(rf"""\"[^"]*"|'[^']*'|(?<![\w.!#]){_PREFIX}\w+(?=\s*\()""")
+_IN_FORMULAS, _FORMULA_CELLS = 0, 16
+
+
+def rebind(document: Any) -> None:
+    with _unnoticed(document):
+        for sheet in document.Sheets:
+            for cell in _cells_with_unknown_calls(sheet):
+                _rebind_cell(sheet, cell)
+        # Names last: a change to one makes Calc parse every unknown call again, and lose an array's size.
+        for owner in (document, *document.Sheets):
+            for name in owner.NamedRanges:
+                if _bound(name.Content) != name.Content:
+                    name.Content = _bound(name.Content)
+
+
+def _bound(formula: str) -> str:
+    return _QUOTED_OR_CALL.sub(lambda match: _STORED_NAMES.get(match[0], match[0]), formula)
+
+
+def _cells_with_unknown_calls(sheet: Any) -> list[Any]:
+    search = sheet.createSearchDescriptor()
+    search.SearchString, search.SearchType, search.SearchCaseSensitive = _PREFIX, _IN_FORMULAS, True
+    found = sheet.queryContentCells(_FORMULA_CELLS).findAll(search)
+    return list(found.Cells) if found else []
+
+
+def _rebind_cell(sheet: Any, cell: Any) -> None:
+    formula = cell.Formula
+    bound = _bound(formula)
+    if bound == formula:
+        return
+    if formula.startswith("{"):
+        array = sheet.createCursorByRange(cell)
+        array.collapseToCurrentArray()
+        array.setArrayFormula(bound[1:-1])
+    else:
+        cell.Formula = bound
+
+
+@contextmanager
+def _unnoticed(document: Any) -> Iterator[None]:
+    """Edit even a read-only document, and leave nothing to undo or to save."""
+    modified, undo = document.isModified(), document.IsUndoEnabled
+    editable = document.IsChangeReadOnlyEnabled
+    document.IsUndoEnabled, document.IsChangeReadOnlyEnabled = False, True
+    try:
+        yield
+    finally:
+        document.IsUndoEnabled, document.IsChangeReadOnlyEnabled = undo, editable
+        document.setModified(modified)
