@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from xlguess.errors import XlguessError
 from xlguess.functions.definitions import (
+    adversary_equilibrium,
     guess_bisect,
     guess_bracket,
     guess_cost,
@@ -31,6 +32,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "XlguessError",
+    "adversary_equilibrium",
     "build",
     "check",
     "guess_bisect",

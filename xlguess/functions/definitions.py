@@ -16,6 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fractions import Fraction
 
+    from xlguess.games.equilibrium import Equilibrium
+
 MAX_N = 10**13  # its cost still fits a cell's 15 digits
 MAX_EXACT = 10**CELL_DIGITS - 1
 MAX_TABLE = 200
@@ -34,6 +36,7 @@ POSITIVE_PRICE = Whole(1, MAX_PRICE)
 ROUNDING = Choice(*bisection.ROUNDINGS)
 MONEY = Amount(0, 10**9)
 
+_HOSTILE_N = Whole(1, MAX_ADVERSARY)
 _N = (SECRET, "Largest possible secret")
 _LOW = (SECRET, "Smallest possible secret")
 _COSTS = (Amounts(MAX_VALUES), "What a wrong guess costs at each position")
@@ -51,7 +54,7 @@ def guess_cost(n: int, low: int = 1) -> int:
 
 @cell_function(n=_N, low=_LOW, example=(10,))
 def guess_next(n: int, low: int = 1) -> int:
-    """An optimal guess on low..n when a wrong guess of k costs k."""
+    """The lowest optimal guess on low..n when a wrong guess of k costs k."""
     _need_range(low, n)
     return by_budget.best_guess(low, n)
 
@@ -77,7 +80,7 @@ def guess_table(n: int) -> list[list[int]]:
 
 @cell_function(n=(Whole(1, MAX_SERIES), "How many costs to give"), shape="series", example=(5,))
 def guess_cost_series(n: int) -> list[int]:
-    """GUESS_COST of 1, 2, ... n, as a column."""
+    """GUESS_COST of each number from 1 to n, as a column."""
     return by_budget.series(n)
 
 
@@ -177,12 +180,12 @@ def guess_next_weighted(weights: list[float]) -> int:
     return search_tree.best_plan(_whole_weights(weights)).index(1) + 1
 
 
-@cell_function(n=(Whole(1, MAX_ADVERSARY), _N[1]), prize=_PRIZE, step=_STEP, example=(10,))
+@cell_function(n=(_HOSTILE_N, _N[1]), prize=_PRIZE, step=_STEP, example=(10,))
 def guess_ev_adversary(n: int, prize: float = 5, step: float = 1) -> Fraction:
     """The $5 game's value against a host who picks the secret to hurt, when both sides mix their choices."""
     from xlguess.games import adversary, payoff
 
-    return payoff.payout(adversary.solve(n).guesses, prize, step)
+    return payoff.payout(adversary.guesses(n), prize, step)
 
 
 @cell_function(
@@ -208,6 +211,13 @@ def guess_simulate(n: int, games: int, seed: int = 0, prize: float = 5, step: fl
 def guess_drops(floors: int, bulbs: int) -> int:
     """The fewest drops that always find the lowest floor that breaks a bulb, or show that none does."""
     return drops.fewest_drops(floors, bulbs)
+
+
+def adversary_equilibrium(n: int) -> Equilibrium:
+    """Both sides' optimal mixes in the game of GUESS_EV_ADVERSARY. Its `verify()` checks them afresh."""
+    from xlguess.games import adversary
+
+    return adversary.solve(_HOSTILE_N.convert(n, "n"))
 
 
 def _need_range(low: int, n: int) -> None:

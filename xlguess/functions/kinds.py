@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from xlguess.errors import OutOfRange, WrongType
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 CELL_DIGITS = 15
 SHEET_ROWS = 1_048_576
 
@@ -14,9 +18,10 @@ def shown(value: object) -> str:
         return "blank"
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, int) and value.bit_length() > 128:
+    ratio = getattr(value, "numerator", 0), getattr(value, "denominator", 0)
+    if any(isinstance(part, int) and part.bit_length() > 128 for part in ratio):  # too slow to print
         return "a number of more than 38 digits"
-    if isinstance(value, (list, tuple)):
+    if _is_sequence(value):
         return "a range"
     text = (
         f"{value:.15g}" if isinstance(value, float) else repr(value) if isinstance(value, str) else str(value)
@@ -90,6 +95,7 @@ class Amount(Number):
     """A number that takes part in exact arithmetic, so a Fraction stays a Fraction."""
 
     def convert(self, value: object, name: str) -> float:
+        value = single(value)
         number = super().convert(value, name)
         return value if type(value).__name__ == "Fraction" else number  # type: ignore[return-value]
 
@@ -102,7 +108,6 @@ class Amounts(Kind):
     def __init__(self, most: int) -> None:
         self.most = most
         self.each = Amount(0, 1e300)
-        self.each.expects = "a number from 0 to 1E+300"
         self.expects = f"a row or a column of 1 to {most:,} numbers, none negative"
 
     def convert(self, value: object, name: str) -> list[float]:
@@ -115,14 +120,10 @@ class Amounts(Kind):
             raise OutOfRange(f"{name} has {len(cells):,} values; the limit is {self.most:,}.")
         return [self.each.convert(cell, f"Value {place} of {name}") for place, cell in enumerate(cells, 1)]
 
-    def _cells(self, value: object, name: str) -> list[object]:
+    def _cells(self, value: Any, name: str) -> list[object]:
         if not _is_sequence(value):
             return [value]
-        try:
-            too_long = len(value) > SHEET_ROWS  # type: ignore[arg-type]
-        except OverflowError:
-            too_long = True
-        if too_long:
+        if len(value[SHEET_ROWS : SHEET_ROWS + 1]):  # len(value) itself can overflow
             raise OutOfRange(f"{name} has more values than a sheet has rows; the limit is {self.most:,}.")
         cells: list[object] = value.tolist() if hasattr(value, "tolist") else list(value)
         if len(cells) == 1:
@@ -151,7 +152,9 @@ class Choice(Kind):
 
 def _is_sequence(value: object) -> bool:
     """True for a list, a tuple, a range and an array such as numpy's."""
-    return isinstance(value, (list, tuple, range)) or getattr(value, "ndim", 0) > 0
+    return isinstance(value, (list, tuple, range)) or (
+        hasattr(value, "tolist") and getattr(value, "ndim", 0) > 0
+    )
 
 
 def _as_number(value: object) -> float | None:
@@ -164,10 +167,10 @@ def _as_number(value: object) -> float | None:
         # float() also reads "inf", "nan" and "1_0", which no spreadsheet does.
         if value.strip().lower().strip("0123456789+-.e"):
             return None
-    elif not hasattr(value, "__float__"):
+    elif not hasattr(value, "__float__") or type(value).__name__ in ("datetime64", "timedelta64"):
         return None
     try:
-        number = float(value)  # type: ignore[arg-type]
+        number = float(value)
     except OverflowError:
         return float("inf")
     except (TypeError, ValueError):

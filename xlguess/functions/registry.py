@@ -42,11 +42,16 @@ class CellFunction:
         self._solve = solve
 
     @property
+    def summary(self) -> str:
+        """The first sentence of the help."""
+        return self.help.partition(". ")[0].rstrip(".") + "."
+
+    @property
     def signature(self) -> str:
         names = (f"[{each.name}]" if each.optional else each.name for each in self.arguments)
         return f"{self.name}({', '.join(names)})"
 
-    def __call__(self, *values: object, **named: object) -> Any:
+    def __call__(self, /, *values: object, **named: object) -> Any:
         names = [argument.name for argument in self.arguments]
         if len(values) > len(names):
             raise WrongType(f"Too many arguments for {self.signature}.")

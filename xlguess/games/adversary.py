@@ -8,8 +8,9 @@ needed, as the best reply to a mix of secrets. docs/solver.md has the method.
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache
 
-from xlguess.games.equilibrium import Equilibrium, verify
+from xlguess.games.equilibrium import Equilibrium
 from xlguess.games.search_tree import best_plan, mean_guesses
 from xlguess.games.simplex import Packing
 
@@ -17,6 +18,12 @@ from xlguess.games.simplex import Packing
 # of the way to it. The last is 0, so that the search ends only when no plan at all would help.
 STEADYING = (9, 5, 0)
 RESOLUTION = 1 << 26
+
+
+@lru_cache(maxsize=128)  # a sheet asks again whenever the prize changes
+def guesses(n: int) -> Fraction:
+    """The mean number of guesses on 1..n when both sides play their best."""
+    return solve(n).guesses
 
 
 def solve(n: int) -> Equilibrium:
@@ -30,7 +37,7 @@ def solve(n: int) -> Equilibrium:
         plans.append(plan)
         plan = _helpful_plan(programme, host)
     found = _equilibrium(programme, plans, n)
-    verify(found)
+    found.verify()
     return found
 
 
@@ -39,14 +46,13 @@ class _BestHost:
 
     def __init__(self, n: int) -> None:
         self.weights = _rescaled([2 if secret in (0, n - 1) else 1 for secret in range(n)])
-        self.guesses = Fraction(0)
+        self.forced = Fraction(0)
 
     def reply_to(self, weights: list[int]) -> list[int]:
         """The best plan against these weights, which are kept if they do better than the best so far."""
         plan = best_plan(weights)
-        guesses = mean_guesses(plan, weights)
-        if guesses > self.guesses:
-            self.weights, self.guesses = _rescaled(weights), guesses
+        if (forced := mean_guesses(plan, weights)) > self.forced:
+            self.weights, self.forced = _rescaled(weights), forced
         return plan
 
 

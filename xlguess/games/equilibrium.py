@@ -21,27 +21,27 @@ class Equilibrium(NamedTuple):
     host: list[Fraction]
     guesser: dict[tuple[int, ...], Fraction]
 
+    def verify(self) -> None:
+        """Return only if neither side can do better than `guesses`; else raise NotAnEquilibrium."""
+        for side, chances in (("host", self.host), ("guesser", list(self.guesser.values()))):
+            if sum(chances) != 1 or min(chances) < 0:
+                raise NotAnEquilibrium(f"The {side}'s chances must add up to 1, and none may be negative.")
+        for plan in self.guesser:
+            if len(plan) != len(self.host) or not _is_playable(plan, 1):
+                raise NotAnEquilibrium(f"{plan} is not a way to search 1..{len(self.host)}.")
+        shares, scale = _over_one_denominator(list(self.guesser.values()))
+        for secret, turns in enumerate(zip(*self.guesser), start=1):
+            mean = Fraction(sum(turn * share for turn, share in zip(turns, shares)), scale)
+            if mean > self.guesses:
+                raise NotAnEquilibrium(
+                    f"Secret {secret} takes the guesser {mean} guesses, not {self.guesses}."
+                )
+        if (fewest := _fewest_guesses(self.host)) < self.guesses:
+            raise NotAnEquilibrium(f"A plan finds the host's secret in {fewest} guesses, not {self.guesses}.")
+
 
 class NotAnEquilibrium(XlguessError):
     """The mixes do not prove the value that is claimed for them."""
-
-
-def verify(claim: Equilibrium) -> None:
-    """Return only if neither side can do better than `claim.guesses`; else raise NotAnEquilibrium."""
-    guesses, host, guesser = claim
-    for side, chances in (("host", host), ("guesser", list(guesser.values()))):
-        if sum(chances) != 1 or min(chances) < 0:
-            raise NotAnEquilibrium(f"The {side}'s chances must add up to 1, and none may be negative.")
-    for plan in guesser:
-        if len(plan) != len(host) or not _is_playable(plan, 1):
-            raise NotAnEquilibrium(f"{plan} is not a way to search 1..{len(host)}.")
-    shares, scale = _over_one_denominator(list(guesser.values()))
-    for secret, turns in enumerate(zip(*guesser), start=1):
-        mean = Fraction(sum(turn * share for turn, share in zip(turns, shares)), scale)
-        if mean > guesses:
-            raise NotAnEquilibrium(f"The guesser needs {mean} guesses for secret {secret}, not {guesses}.")
-    if (fewest := _fewest_guesses(host)) < guesses:
-        raise NotAnEquilibrium(f"A plan finds the host's secret in {fewest} guesses, not {guesses}.")
 
 
 def _is_playable(plan: tuple[int, ...], turn: int) -> bool:
