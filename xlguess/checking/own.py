@@ -21,7 +21,6 @@ from xlguess.xlsx.cells import Area, Cell, Value
 from xlguess.xlsx.package import Package
 
 _MOST_CELLS_IN_A_NAME = 100_000
-_PROBE_NOTE = "Python replayed the search; the values of your formula itself are the engine's."
 
 
 class OwnSheet:
@@ -142,7 +141,7 @@ def compare_one(
     probed = {"probed": probe(sheet.probe, shown, engine)} if sheet.probe else {}
     expected = expectations(sheet, typed | probed)
     report = own.compare(_computed_names(sheet), expected, values)
-    notes = [_PROBE_NOTE] if sheet.probe else []
+    notes = [sheet.probe.note] if sheet.probe else []
     if accept(sheet, typed)[1][INPUTS_CHECK] != OK and not report.differences:
         notes.append(f"It rightly refuses its inputs. {shown['status']}")
     return report._replace(notes=tuple(notes)), cases.Case(typed, expected)

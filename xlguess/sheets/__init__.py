@@ -13,7 +13,7 @@ from xlguess.sheets.model import Sheet, Values
 from xlguess.sheets.plotting import expect_chart
 
 DEFAULT_KINDS = ("clock", "bulbs", "bracket", "cost", "payoff")
-KINDS = (*DEFAULT_KINDS, "play", "threshold", "solve")
+KINDS = (*DEFAULT_KINDS, "play", "threshold", "solve", "functions")
 
 # Written into recipes and workbooks. Raise it when older releases could no longer read them.
 FORMAT = 1

@@ -150,6 +150,8 @@ class Probe(NamedTuple):
     parameters: Sequence[str]
     points: Sequence[str]
     doubt: str
+    # What a check says of its own reach.
+    note: str = "Python replayed the search; the values of your formula itself are the engine's."
 
 
 class Sheet(NamedTuple):

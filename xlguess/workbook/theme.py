@@ -15,9 +15,9 @@ FADED = "BFBFBF"
 
 # Words that are coloured wherever a table shows them.
 WORD_COLOURS = {
-    RED: ("Too High", "Broke", "Loses"),
+    RED: ("Too High", "Broke", "Loses", "Fail"),
     BLUE: ("Too Low", "Survived"),
-    GREEN: ("Stop", "Wins"),
+    GREEN: ("Stop", "Wins", "Pass"),
 }
 GOOD_STATUSES = ("Found", "Within tolerance", "Ready")
 # The last line of a chart is its subject.

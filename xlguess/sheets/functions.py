@@ -1,0 +1,113 @@
+"""An example of every cell function beside Python's answer: one look shows whether an add-in works."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from xlguess.functions import FUNCTIONS, CellFunction
+from xlguess.functions.kinds import CELL_DIGITS, Choice
+from xlguess.sheets.expected import Says, near, table_values
+from xlguess.sheets.guards import VALID
+from xlguess.sheets.model import Column, Input, Line, Probe, Sheet, Table, Values, text
+
+NO_ANSWER, PASS, FAIL = "No answer", "Pass", "Fail"
+_REMEDIES = {
+    "LibreOffice": "Run xlguess addin install libreoffice, then restart LibreOffice.",
+    "Excel for Windows": "Run xlguess addin install excel, then restart Excel.",
+    "Excel elsewhere": "Run xlguess addin build lite, and paste main.py into xlwings Lite.",
+}
+_TOLERANCE = "1E-12"
+
+
+class Example(NamedTuple):
+    formula: str
+    answer: float
+
+
+def example(function: CellFunction, *arguments: object) -> Example:
+    """A call that fits one cell: a column or a table is added up."""
+    formula = f"{function.name}({','.join(map(_spelt, arguments))})"
+    result = function(*arguments)
+    if function.shape == "value":
+        return Example(formula, float(result))
+    cells = result if function.shape == "series" else [cell for row in result for cell in row]
+    return Example(f"SUM({formula})", float(sum(cell for cell in cells if not isinstance(cell, str | None))))
+
+
+def _spelt(argument: Any) -> str:
+    if isinstance(argument, list):
+        return "{" + ",".join(map(_spelt, argument)) + "}"
+    return text(argument) if isinstance(argument, str) else str(argument)
+
+
+def examples_table(examples: Sequence[Example]) -> Table:
+    def column(key: str, header: str, formulas: list[str], width: float) -> Column:
+        braces_kept = [formula.replace("{", "{{").replace("}", "}}") for formula in formulas]
+        return Column(key, header, "", braces_kept, width=width)
+
+    # NOW makes every program call afresh on opening, so a pass that was saved elsewhere does not last.
+    calls = [f'IFERROR(IF(NOW()>0,{each.formula},""),"{NO_ANSWER}")' for each in examples]
+    agrees = f"IF(ISNUMBER({{row.found}}),ABS({{row.found}}-{{row.python}})<={_TOLERANCE},FALSE)"
+    columns = [
+        column("formula", "Formula", [text(f"={each.formula}") for each in examples], 38),
+        column("found", "Here", calls, 14),
+        column("python", "In Python", [f"{each.answer:.{CELL_DIGITS}G}" for each in examples], 14),
+        Column("result", "Result", f'IF({agrees},"{PASS}","{FAIL}")', width=9),
+    ]
+    return Table("example", "Examples", "No.", len(examples), VALID, "TRUE", columns)
+
+
+def expect_examples(examples: Sequence[Example], answered: bool) -> Values:
+    """What the table shows in a program that has the functions, or has none of them."""
+    rows = [
+        (f"={formula}", near(answer) if answered else NO_ANSWER, near(answer), PASS if answered else FAIL)
+        for formula, answer in examples
+    ]
+    return table_values(examples_table(examples), rows)
+
+
+def _expect(examples: Sequence[Example], inputs: Values) -> Values:
+    answered = any(isinstance(cost, float) for _, cost in inputs["probed"]["example"])
+    return expect_examples(examples, answered) | {
+        "passed": len(examples) * answered,
+        "failed": len(examples) * (not answered),
+        "remedy": _REMEDIES[inputs["program"]],
+        "status": Says("Ready" if answered else "Waiting"),
+    }
+
+
+def describe(settings: Values) -> Sheet:
+    examples = [example(function, *function.example) for function in FUNCTIONS.values()]
+    remedy = '""'
+    for program, words in _REMEDIES.items():
+        remedy = f"IF(LOWER(TRIM(program))={text(program.lower())},{text(words)},{remedy})"
+    return Sheet(
+        kind="functions",
+        title="Do the GUESS_ functions work here?",
+        intro="Each row calls one function, and compares it with Python. They need the xlguess add-in. "
+        "A column or a table is added up to fit one cell.",
+        inputs=[
+            Input("program", "Your spreadsheet", Choice(*_REMEDIES), "LibreOffice", "For the advice above")
+        ],
+        results=[
+            Line(
+                "passed", "Pass", f'IF({VALID},COUNTIF(example_result,"{PASS}"),"")', "The same as in Python"
+            ),
+            Line("failed", "Fail", f'IF({VALID},ROWS(example)-passed,"")', "No answer, or a different one"),
+        ],
+        workings=[Line("remedy", "Remedy", f'IF({VALID},{remedy},"")')],
+        status='IF(failed=0,"Ready: all "&passed&" functions agree with Python.",IF(passed=0,'
+        '"Waiting for the add-in. ","Waiting for a newer add-in: "&failed&" failed. ")&remedy)',
+        blocks=[examples_table(examples)],
+        expect=partial(_expect, examples),
+        samples=lambda inputs: [{"program": program} for program in _REMEDIES],
+        probe=Probe(
+            'IFERROR(GUESS_COST({x}),"")',
+            parameters=[],
+            points=["example"],
+            doubt="",
+            note="This checks the sheet, not your add-in. For that, open the workbook or run: xlguess doctor",
+        ),
+    )
