@@ -120,5 +120,10 @@ def _help_on(function: CellFunction) -> str:
     for argument in function.arguments:
         default = f" (default: {argument.default})" if argument.optional else ""
         lines.append(f"  {argument.name:10}{argument.help}: {argument.kind.expects}{default}")
+    return "\n".join([*lines, "", f"example: xlguess call {example_of(function)}"])
+
+
+def example_of(function: CellFunction) -> str:
+    """The function's example, as the words that follow `xlguess call`."""
     words = (",".join(map(str, each)) if isinstance(each, list) else str(each) for each in function.example)
-    return "\n".join([*lines, "", f"example: xlguess call {function.name} {' '.join(words)}"])
+    return " ".join([function.name, *words])

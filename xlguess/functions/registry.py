@@ -40,6 +40,7 @@ class CellFunction:
         self.help = " ".join((solve.__doc__ or "").split())
         self.arguments, self.shape, self.example = arguments, shape, example
         self._solve = solve
+        self._required = sum(not argument.optional for argument in arguments)
 
     @property
     def summary(self) -> str:
@@ -52,6 +53,11 @@ class CellFunction:
         return f"{self.name}({', '.join(names)})"
 
     def __call__(self, /, *values: object, **named: object) -> Any:
+        if named or not self._required <= len(values) <= len(self.arguments):
+            values = self._in_order(values, named)
+        return self._solve(*map(Argument.convert, self.arguments, values))
+
+    def _in_order(self, values: tuple[object, ...], named: dict[str, object]) -> tuple[object, ...]:
         names = [argument.name for argument in self.arguments]
         if len(values) > len(names):
             raise WrongType(f"Too many arguments for {self.signature}.")
@@ -65,7 +71,7 @@ class CellFunction:
         for argument in self.arguments:
             if not argument.optional and argument.name not in given:
                 raise WrongType(f"{self.signature} needs {argument.name}: {argument.kind.expects}.")
-        return self._solve(*(argument.convert(given.get(argument.name)) for argument in self.arguments))
+        return tuple(map(given.get, names))
 
 
 FUNCTIONS: dict[str, CellFunction] = {}

@@ -43,7 +43,7 @@ def best_guess(low: int, high: int) -> int:
         depth, packed = depth - 1, high + 1 - (1 << depth)
     else:
         packed, depth, _, _ = packed_opening(high, budget)
-    return _lowest_opening(low, min(packed - 1, budget // (depth + 2)), high, budget) or packed
+    return _best_opening(low, packed, depth, high, budget)
 
 
 def play(target: int, low: int, high: int) -> list[tuple[int, int, str, int, int]]:
@@ -89,7 +89,8 @@ def series(n: int) -> list[int]:
 def _quick_cost(low: int, high: int) -> int:
     """A budget that is certainly enough, and the least that quick walks could find."""
     depth = (high - low + 1).bit_length() - 1
-    at_least, enough = (depth // 2) * (high + 1 - (1 << depth // 2)), perfect_cost(depth, high)
+    turns = depth // 2
+    at_least, enough = turns * (high + 1 - (1 << turns)), perfect_cost(depth, high)  # fact 3
     while at_least < enough:
         budget = (at_least + enough) // 2
         needed = _walk(low, high, budget)
@@ -108,27 +109,32 @@ def _walk(low: int, high: int, budget: int, thorough: bool = False) -> int:
     paid = worst_case = 0
     worth_trying = _NEVER
     while high > low:
-        left = budget - paid
+        money = budget - paid
         bisection_depth = (high - low + 1).bit_length() - 1
-        if (bisection_cost := perfect_cost(bisection_depth, high)) <= left:
+        if (bisection_cost := perfect_cost(bisection_depth, high)) <= money:
             return max(worst_case, paid + bisection_cost)
-        # Fact 2: the top 2^t numbers alone take t wrong guesses.
-        turns = left // high + 2 if left >= high else 1
+        # Fact 3: the top 2^t numbers alone take t wrong guesses.
+        turns = money // high + 2 if money >= high else 1
         if turns > bisection_depth:
             turns = bisection_depth
-        if (unavoidable := turns * (high + 1 - (1 << turns))) > left:
+        if (unavoidable := turns * (high + 1 - (1 << turns))) > money:
             return min(worth_trying, paid + unavoidable)
 
-        guess, depth, price, next_price = packed_opening(high, left)
-        if paid + price > worst_case:
+        guess, depth, price, next_price = packed_opening(high, money)
+        if paid + price > worst_case:  # calls to min and max are slow for this loop
             worst_case = paid + price
         if paid + next_price < worth_trying:
             worth_trying = paid + next_price
         if thorough:
-            lowest = max(low, (left - high) // (high - low).bit_length())  # fact 6
-            guess = _lowest_opening(lowest, min(guess - 1, left // (depth + 2)), high, left) or guess
+            lowest = max(low, (money - high) // (high - low).bit_length())  # fact 6
+            guess = _best_opening(lowest, guess, depth, high, money)
         paid, high = paid + guess, guess - 1
     return worst_case
+
+
+def _best_opening(lowest: int, packed: int, depth: int, high: int, budget: int) -> int:
+    """The packed opening, or a lower one. That needs a deeper plan: depth + 2 guesses, none cheaper."""
+    return _lowest_opening(lowest, min(packed - 1, budget // (depth + 2)), high, budget) or packed
 
 
 def _lowest_opening(first: int, last: int, high: int, budget: int) -> int | None:

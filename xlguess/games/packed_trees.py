@@ -31,7 +31,7 @@ def packed_opening(high: int, budget: int) -> tuple[int, int, int, int]:
         return high - width + 1, depth, shallow_cost, cheapest
 
     # The binary digits of the right side's width are for sale, largest first. Each one bought makes the
-    # smaller ones cheaper, and the last few are free.
+    # smaller ones cheaper, and the last few are free. `lacking` is the least more that would change a choice.
     spare, lacking = budget - cheapest, deeper_cost - budget
     digit, discount, rate = width >> 1, 8, depth - 2
     while rate > 1:

@@ -1,0 +1,87 @@
+"""Measuring and printing, for every benchmark. Compare only figures from one run."""
+
+import os
+import platform
+import subprocess
+import time
+import tracemalloc
+from pathlib import Path
+
+LEAST_BATCH_SECONDS = 0.05  # well above the CPU clock's tick on any system
+
+
+def cpu_seconds(*works, repeats=5):
+    """The least CPU time of one call of each work. They take turns, so a busy spell slows them alike."""
+    batches = [_batch_size(work) for work in works]
+    rounds = [[_time_batch(*pair) for pair in zip(works, batches, strict=True)] for _ in range(repeats)]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def _batch_size(work):
+    calls = 1
+    while _time_batch(work, calls) * calls < LEAST_BATCH_SECONDS:
+        calls *= 4
+    return calls
+
+
+def _time_batch(work, calls):
+    started = time.process_time()
+    for _ in range(calls):
+        work()
+    return (time.process_time() - started) / calls
+
+
+def process_seconds(*commands, repeats=20, **options):
+    """The least wall time of each command, from start to exit. They take turns, after one run to warm up.
+
+    Python may cache bytecode here whatever the environment says, as an installed package has it cached.
+    """
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+
+    def run(command):
+        started = time.perf_counter()
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, **{"env": environment, **options})
+        return time.perf_counter() - started
+
+    _, *rounds = [[run(command) for command in commands] for _ in range(repeats + 1)]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def peak_bytes(work):
+    """The most memory that Python objects made by one call hold at once."""
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def as_time(seconds):
+    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("us", 1e6)
+    return f"{seconds * scale:.3g} {unit}"
+
+
+def as_memory(size):
+    return f"{size / 1e6:.3g} MB" if size >= 1e6 else f"{size / 1e3:.3g} kB"
+
+
+def as_ratio(ratio):
+    return f"{ratio:,.0f}x" if ratio >= 20 else f"{ratio:.1f}x"
+
+
+def machine():
+    """The processor, system and Python, to print beside the figures."""
+    cpuinfo = Path("/proc/cpuinfo")
+    lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
+    names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
+    processor = names[0] if names else platform.processor()
+    python = f"{platform.python_implementation()} {platform.python_version()}"
+    return f"{processor}, {os.cpu_count()} cores, {platform.system()}, {python}"
+
+
+def print_table(header, rows):
+    """A Markdown table, each row printed as soon as it is measured."""
+    print(f"\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
