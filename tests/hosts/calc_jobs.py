@@ -18,14 +18,14 @@ def wizard(context):
     }
 
 
-def open_and_type(context, path, typed, read, read_only=False):
+def open_and_type(context, path, typed, read, read_only=False, tab=0):
     """Open a file with no forced recalculation. Gives whether it counts as edited, and the cells' text."""
     desktop = context.getValueByName("/singletons/com.sun.star.frame.theDesktop")
     options = (PropertyValue(Name="Hidden", Value=True), PropertyValue(Name="ReadOnly", Value=read_only))
     document = desktop.loadComponentFromURL(uno.systemPathToFileUrl(path), "_blank", 0, options)
     try:
         modified = document.isModified() or document.UndoManager.isUndoPossible()
-        sheet = document.Sheets[0]
+        sheet = document.Sheets[tab]
         for address, value in typed.items():
             sheet.getCellRangeByName(address).setValue(value)
         return [modified, [sheet.getCellRangeByName(address).String for address in read]]

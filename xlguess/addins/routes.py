@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from xlguess import files
-from xlguess.addins import excel, lite, oxt
+from xlguess.addins import excel, lambda_book, lite, oxt
 from xlguess.errors import XlguessError
 
 
@@ -50,5 +50,11 @@ ROUTES = {
         "main.py",
         {".py": lite.build},
         "Paste all of it over main.py in the xlwings Lite editor.",
+    ),
+    "lambda": Route(
+        "Excel 365 and 2024, with nothing installed: GUESS_COST only",
+        "lambda.xlsx",
+        {".xlsx": lambda_book.build},
+        "Open it in Excel 365 or 2024 and type =GUESS_COST(10).",
     ),
 }
