@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from itertools import zip_longest
+from typing import NamedTuple
 
 from xlguess.checking.own import OwnSheet, areas_of, compare_one
 from xlguess.checking.report import SheetReport
@@ -15,6 +16,13 @@ from xlguess.sheets.model import Values
 from xlguess.xlsx.cells import Cell, Value
 
 
+class Sample(NamedTuple):
+    """`inputs` holds them all, so that no change outlives its sample."""
+
+    changes: Values
+    inputs: Values
+
+
 def sweep_all(
     book: bytes,
     sheets: list[OwnSheet],
@@ -24,33 +32,37 @@ def sweep_all(
 ) -> list[SheetReport]:
     """The reports, with what a sweep adds. `values` are those for the inputs as they are."""
     swept = {report.sheet: report for report in reports}
-    samples = {sheet: _samples(sheet, values) for sheet in sheets if sheet.kind != cases.KIND}
-    # Sheets do not depend on each other, so one calculation serves a sample of each.
-    rounds = [
-        {sheet: sample for sheet, sample in zip(samples, together, strict=True) if sample}
-        for together in zip_longest(*samples.values())
-    ]
-    scenarios = (
-        {
-            cell: value
-            for sheet, (_, typed) in each.items()
-            for cell, value in typed_cells(sheet, typed).items()
-        }
-        for each in rounds
-    )
-    results = engine.sweep(book, areas_of(samples), scenarios)
-    broken: set[str] = set()
-    for result, each in zip(progress(results, len(rounds), "Sweeping"), rounds, strict=True):
-        for sheet, (changes, _) in each.items():
-            if sheet.tab in broken:
-                continue
-            report = swept[sheet.tab]
-            found = compare_one(sheet, result, engine)[0].differences
-            if found:
-                broken.add(sheet.tab)
-                found = [difference._replace(inputs=changes) for difference in found]
-            swept[sheet.tab] = report._replace(swept=report.swept + 1, differences=found + report.differences)
+    for kind in dict.fromkeys(sheet.kind for sheet in sheets if sheet.kind != cases.KIND):
+        samples = {sheet: _samples(sheet, values) for sheet in sheets if sheet.kind == kind}
+        # Sheets do not depend on each other, so one calculation serves a sample of each.
+        rounds = [
+            {sheet: sample for sheet, sample in zip(samples, together, strict=True) if sample}
+            for together in zip_longest(*samples.values())
+        ]
+        results = engine.sweep(book, areas_of(samples), map(_scenario, rounds))
+        for result, each in zip(progress(results, len(rounds), f"Sweeping {kind}"), rounds, strict=True):
+            for sheet, sample in each.items():
+                swept[sheet.tab] = _with_sample(swept[sheet.tab], sheet, sample, result, engine)
     return list(swept.values())
+
+
+def _scenario(samples: Mapping[OwnSheet, Sample]) -> dict[Cell, Value]:
+    return {
+        cell: value
+        for sheet, each in samples.items()
+        for cell, value in typed_cells(sheet, each.inputs).items()
+    }
+
+
+def _with_sample(
+    report: SheetReport, sheet: OwnSheet, sample: Sample, values: Mapping[Cell, Value], engine: Engine
+) -> SheetReport:
+    if report.differences and report.differences[0].inputs:
+        return report  # a smaller input has broken it already
+    found = [
+        each._replace(inputs=sample.changes) for each in compare_one(sheet, values, engine)[0].differences
+    ]
+    return report._replace(swept=report.swept + 1, differences=found + report.differences)
 
 
 def typed_cells(sheet: OwnSheet, typed: Values) -> dict[Cell, Value]:
@@ -61,8 +73,7 @@ def typed_cells(sheet: OwnSheet, typed: Values) -> dict[Cell, Value]:
     return scenario
 
 
-def _samples(own: OwnSheet, values: Mapping[Cell, Value]) -> list[tuple[Values, Values]]:
-    """Each sample: what it changes, and all the inputs, so that no change outlives its sample."""
+def _samples(own: OwnSheet, values: Mapping[Cell, Value]) -> list[Sample]:
     shown = own.shown(values)
     sheet = own.description(shown)
     inputs, checks = accept(sheet, shown)
@@ -70,5 +81,5 @@ def _samples(own: OwnSheet, values: Mapping[Cell, Value]) -> list[tuple[Values, 
         inputs = {cell.name: cell.default for cell in sheet.inputs}
         if accept(sheet, inputs)[1][INPUTS_CHECK] != OK:
             return []
-    unchanged = inputs | {name: [] for name in sheet.typed_columns}
-    return [(changes, unchanged | changes) for changes in sheet.samples(inputs)]
+    unchanged: Values = inputs | {name: [] for name in sheet.typed_columns}
+    return [Sample(changes, unchanged | changes) for changes in sheet.samples(inputs)]

@@ -27,7 +27,7 @@ BIDS = Table(
             "Bid",
             'ROUND(IF({row.ceiling}="",{row.floor}*2,IF({row.floor}="",{row.ceiling},'
             "{row.floor}+{row.ceiling})/2),0)",
-            ["ROUND(start,0)"],
+            "ROUND(start,0)",
             name="bids",
         ),
         halving.clue_column("{row.bid}", "ROUND(target,0)"),

@@ -28,7 +28,7 @@ DROPS = Table(
         Column("bid", "Bid", "({row.floor}+{row.ceiling})/2", name="bids"),
         halving.clue_column("{row.bid}-calc_shift", "target-calc_shift"),
         halving.ceiling_column("ceiling"),
-        Column("error", "Error", "({row.bid}-calc_shift)-(target-calc_shift)", number_format="General"),
+        Column("error", "Error", "({row.bid}-calc_shift)-(target-calc_shift)"),
     ],
 )
 
@@ -90,7 +90,6 @@ def describe(settings: Values) -> Sheet:
                 "Error",
                 f'IF({VALID},{halving.last("turn_error")},"")',
                 "Height found less breaking height",
-                "General",
             ),
             Line(
                 "answer_storey",

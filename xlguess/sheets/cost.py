@@ -63,7 +63,7 @@ def _play_table(name: str, title: str, rows: int, bid: Column) -> Table:
         bid,
         halving.clue_column("{row.bid}", "ROUND(target,0)"),
         halving.ceiling_column("ROUND(n,0)+1", _NARROW),
-        Column("paid", "Paid", f"{{prev.paid}}+{pays}", [pays], width=_NARROW),
+        Column("paid", "Paid", f"{{prev.paid}}+{pays}", pays, width=_NARROW),
     ]
     return Table(name, title, "Turn", rows, VALID, halving.NOT_STOPPED, columns)
 
@@ -178,6 +178,7 @@ def describe(settings: Values) -> Sheet:
             "Turn",
             "Paid",
             [Series("Plain bisection", "plain", "paid"), Series("Optimal play", "turn", "paid")],
+            most_points=rows,
         ),
         expect=partial(_expect_play, size, optimal, plain),
         expect_anyway=partial(_expect_grid, size),

@@ -1,4 +1,4 @@
-"""The checks of a sheet's inputs, as formulas and in Python. They run in a chain, and the first failure wins."""
+"""The checks of a sheet's inputs, as formulas and in Python. In their chain, the first failure wins."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ def _complaint(cell: Input, start: str) -> str:
 
 def accept(sheet: Sheet, typed: Values) -> tuple[Values, Values]:
     """The inputs before the first bad one in their Python form, and what each check must show."""
-    accepted: Values = {}
+    accepted: Values = {name: typed.get(name) for name in sheet.typed_columns}
     checks: Values = {}
     verdict: str | Says = OK
     for cell in sheet.inputs:

@@ -15,12 +15,12 @@ FLOOR_BELOW_CEILING = Rule(
 
 
 def floor_column(first: str, width: float = 15) -> Column:
-    return Column("floor", "Floor", 'IF({prev.clue}="Too Low",{prev.bid},{prev.floor})', [first], width=width)
+    return Column("floor", "Floor", 'IF({prev.clue}="Too Low",{prev.bid},{prev.floor})', first, width=width)
 
 
 def ceiling_column(first: str, width: float = 15) -> Column:
     formula = 'IF({prev.clue}="Too High",{prev.bid},{prev.ceiling})'
-    return Column("ceiling", "Ceiling", formula, [first], width=width)
+    return Column("ceiling", "Ceiling", formula, first, width=width)
 
 
 def clue_column(bid: str, target: str) -> Column:

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from xlguess.functions.kinds import Kind
 from xlguess.sheets import OPTION_PREFIX
 from xlguess.sheets.guards import INPUTS_CHECK, VALID, check_lines
-from xlguess.sheets.model import NUMBER, Column, Grid, Line, Sheet, Table, TypedColumn, Values
+from xlguess.sheets.model import Column, Grid, Line, Sheet, Table, TypedColumn, Values
 from xlguess.sheets.plotting import chart_tables
 from xlguess.xlsx.cells import Area, column_letters
 
@@ -46,6 +46,8 @@ class Page:
         self.tab, self.title, self.intro = tab, title, intro
         self.cells = [Placed(TITLE_ROW, 1, title, "title"), Placed(INTRO_ROW, 1, intro, "intro")]
         self.names: dict[str, Area] = {}
+        # Defined names that stand for a constant, as a formula spells it.
+        self.constants: dict[str, str] = {}
         self.widths: dict[int, float] = {}
         self.validated: list[tuple[Area, Kind, str]] = []
         # Visible tables, whose first column is empty in a row that is not in use.
@@ -75,18 +77,22 @@ def lay_out(sheet: Sheet, tab: str, typed: Values) -> Page:
     page = Page(tab, sheet.title, sheet.intro)
     page.put_status(f"IF({VALID},{sheet.status},{INPUTS_CHECK})")
     bottom = _place_panel(page, sheet, typed)
+    blocks = (*sheet.blocks, *chart_tables(sheet))
+    # A grid's first column, or a table's column by key.
     grids: dict[str, int] = {}
-    for block in (*sheet.blocks, *chart_tables(sheet)):
-        if isinstance(block, Grid):
-            grids[block.name] = page.add_columns(7, 0.5, *[block.width] * block.columns)
-            continue
-        area = _place_table(page, block, typed)
-        if not block.working:
-            page.tables.append(area)
-            bottom = max(bottom, area.bottom)
-    page.print_areas.append(Area(tab, 1, 1, bottom, max([3, *(area.right for area in page.tables)])))
-    for block in sheet.blocks:
-        if isinstance(block, Grid):
+    columns: dict[str, dict[str, int]] = {block.name: {} for block in blocks}
+    for working in (False, True):
+        for block in blocks:
+            if isinstance(block, Table):
+                columns[block.name] |= _make_room(page, block, working)
+            elif block.working == working:
+                grids[block.name] = page.add_columns(7, 0.5, *[block.width] * block.columns)
+    right = max([len(PANEL_WIDTHS), *(area.right for area in page.tables)])
+    page.print_areas.append(Area(tab, 1, 1, max([bottom, *(area.bottom for area in page.tables)]), right))
+    for block in blocks:
+        if isinstance(block, Table):
+            _place_table(page, block, columns[block.name], typed)
+        else:
             _place_grid(page, block, grids)
     _place_workings(page, sheet)
     return page
@@ -108,13 +114,13 @@ def _place_panel(page: Page, sheet: Sheet, typed: Values) -> int:
     heading(HEADER_ROW, "Inputs")
     for row, cell in enumerate(sheet.inputs, start=FIRST_ROW):
         labelled(row, cell.label, cell.note)
-        page.names[cell.name] = page.put(row, 2, typed[cell.name], "input", NUMBER)
+        page.names[cell.name] = page.put(row, 2, typed[cell.name], "input")
         page.validated.append((page.names[cell.name], cell.kind, cell.label))
     top = FIRST_ROW + len(sheet.inputs) + 1
     heading(top, "Results")
     for row, line in enumerate(sheet.results, start=top + 1):
         labelled(row, line.label, line.note)
-        page.names[line.name] = page.put(row, 2, Formula(line.formula), "result", line.number_format)
+        page.names[line.name] = page.put(row, 2, Formula(line.formula), "result")
     page.chart_row = top + len(sheet.results) + 2
     return page.chart_row + (CHART_ROWS if sheet.chart else 0)
 
@@ -129,35 +135,45 @@ class _RowCells:
         return f"{self._letters[key]}{self._row}"
 
 
-def _place_table(page: Page, table: Table, typed: Values) -> Area:
+def _all_columns(table: Table) -> list[Column | TypedColumn]:
+    above = f"{{prev.{table.name}}}"
+    following = f'IF({above}="","",{_only_if(table.continues, f"{above}+1")})'
     counter = Column(
-        table.name,
-        table.counter,
-        f'IF({{prev.{table.name}}}="","",{_only_if(table.continues, f"{{prev.{table.name}}}+1")})',
-        [_only_if(table.starts, "1")],
-        width=7,
-        guarded=False,
+        table.name, table.counter, following, _only_if(table.starts, "1"), width=7, guarded=False
     )
-    columns = [counter, *table.columns]
+    return [counter, *table.columns]
+
+
+def _is_working(table: Table, column: Column | TypedColumn) -> bool:
+    return table.working or (isinstance(column, Column) and column.working)
+
+
+def _make_room(page: Page, table: Table, working: bool) -> dict[str, int]:
+    """Add the table's main columns, or its working ones, and give their numbers by key."""
+    columns = [column for column in _all_columns(table) if _is_working(table, column) == working]
+    if not columns:
+        return {}
     left = page.add_columns(*(column.width for column in columns))
-    letters = {column.key: column_letters(number) for number, column in enumerate(columns, start=left)}
-    page.put(CAPTION_ROW, left, table.title, "quiet label" if table.working else "caption")
-    bottom, shown_right = HEADER_ROW + table.rows, left
-    for number, column in enumerate(columns, start=left):
-        name = table.name_of(column.key)
-        page.names[name] = Area(page.tab, FIRST_ROW, number, bottom, number)
-        quiet = table.working or (isinstance(column, Column) and column.working)
-        shown_right = shown_right if quiet else number
+    caption = f"{table.title}: workings" if working and not table.working else table.title
+    page.put(CAPTION_ROW, left, caption, "quiet label" if working else "caption")
+    if not working:
+        page.tables.append(Area(page.tab, FIRST_ROW, left, HEADER_ROW + table.rows, left + len(columns) - 1))
+    return {column.key: number for number, column in enumerate(columns, start=left)}
+
+
+def _place_table(page: Page, table: Table, numbers: dict[str, int], typed: Values) -> None:
+    letters = {key: column_letters(number) for key, number in numbers.items()}
+    for column in _all_columns(table):
+        name, number, quiet = table.name_of(column.key), numbers[column.key], _is_working(table, column)
+        page.names[name] = Area(page.tab, FIRST_ROW, number, HEADER_ROW + table.rows, number)
         page.put(HEADER_ROW, number, column.header, "quiet header" if quiet else "header")
         if isinstance(column, TypedColumn):
             _place_typed(page, page.names[name], column, typed.get(name, []))
             continue
+        role: Role = "quiet cell" if quiet else "cell"
         for index in range(table.rows):
             formula = _table_formula(table, column, index, letters)
-            page.put(
-                FIRST_ROW + index, number, formula, "quiet cell" if quiet else "cell", column.number_format
-            )
-    return Area(page.tab, FIRST_ROW, left, bottom, shown_right)
+            page.put(FIRST_ROW + index, number, formula, role, column.number_format)
 
 
 def _only_if(condition: str, value: str) -> str:
@@ -165,14 +181,13 @@ def _only_if(condition: str, value: str) -> str:
 
 
 def _table_formula(table: Table, column: Column, index: int, letters: dict[str, str]) -> Formula:
-    template = column.first[index] if index < len(column.first) else column.formula
+    top = [column.first] if isinstance(column.first, str) else column.first
+    template = top[index] if index < len(top) else column.formula
     if column.guarded:
         template = f'IF({{row.{table.name}}}="","",{template})'
     row, cells = FIRST_ROW + index, partial(_RowCells, letters)
     parent = HEADER_ROW + (index + 1) // 2
-    return Formula(
-        template.format(row=cells(row), prev=cells(row - 1), older=cells(row - 2), parent=cells(parent))
-    )
+    return Formula(template.format(row=cells(row), prev=cells(row - 1), parent=cells(parent)))
 
 
 def _place_typed(page: Page, area: Area, column: TypedColumn, values: Sequence[object]) -> None:

@@ -1,8 +1,7 @@
 """How a sheet is described. Every part has a sheet-scoped defined name, by which formulas refer to it.
 
 Formulas are spreadsheet text without the "=". In a table, `{row.bid}` is this row's cell of the column
-`bid`, `{prev.bid}` the one above it, `{older.bid}` the one above that, and `{parent.bid}` the one in the
-row whose number is half this one's.
+`bid`, `{prev.bid}` the one above it, and `{parent.bid}` the one in the row whose number is half this one's.
 """
 
 from __future__ import annotations
@@ -10,18 +9,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from xlguess.functions.kinds import Choice, Kind
+from xlguess.functions.kinds import Kind
 
 # Values by defined name: one value for a cell, a list for a column or a grid (row by row).
 Values = dict[str, Any]
 
-# General alone would show 10^12 as 1E+12.
-NUMBER = "[>=100000000000]0;General"
 BAD_INPUT, OUTSIDE_RANGE = "Bad input", "Outside range"
 
 
 class Input(NamedTuple):
-    """A cell to type in. With `optional`, a blank is allowed and reaches Python as None."""
+    """A cell to type in. With `optional`, a blank is allowed and reaches Python as None.
+
+    `setting` is what --set and recipes call it, where that cannot be a defined name.
+    """
 
     name: str
     label: str
@@ -30,6 +30,7 @@ class Input(NamedTuple):
     note: str = ""
     optional: bool = False
     out_of_range: str = BAD_INPUT
+    setting: str = ""
 
 
 class Rule(NamedTuple):
@@ -48,11 +49,10 @@ class Line(NamedTuple):
     label: str
     formula: str
     note: str = ""
-    number_format: str = NUMBER
 
 
 class Column(NamedTuple):
-    """One formula, filled down. `first` replaces it in the top rows, which have too few rows above them.
+    """One formula, filled down. `first` replaces it in the top row, or in several if it is a list.
 
     The column's defined name is `name`, or else the table's name and `key` joined by "_".
     """
@@ -60,10 +60,10 @@ class Column(NamedTuple):
     key: str
     header: str
     formula: str
-    first: Sequence[str] = ()
+    first: str | Sequence[str] = ()
     name: str = ""
     width: float = 15
-    number_format: str = NUMBER
+    number_format: str = "General"
     working: bool = False
     guarded: bool = True
 
@@ -138,6 +138,7 @@ class Chart(NamedTuple):
     x_title: str
     y_title: str
     series: Sequence[Series]
+    most_points: int = 100
 
 
 class Probe(NamedTuple):
@@ -197,11 +198,3 @@ class Sheet(NamedTuple):
 def text(words: str) -> str:
     """Text as a formula spells it."""
     return '"' + words.replace('"', '""') + '"'
-
-
-def choice_formula(cell: str, kind: Choice) -> str:
-    """The option typed in a cell, properly spelt; nothing for a blank, and "?" for anything else."""
-    formula = '"?"'
-    for option in reversed(("", *kind.options)):
-        formula = f"IF(LOWER(TRIM({cell}))={text(option.lower())},{text(option)},{formula})"
-    return f'IFERROR({formula},"?")'

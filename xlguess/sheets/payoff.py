@@ -15,7 +15,6 @@ from xlguess.sheets.sampling import targets
 
 DEFAULT_N = 100
 _SMALLEST_LIST, _LARGEST_LIST = 127, 1023
-_MONEY_FORMAT = "General"
 
 
 def _payout(guesses: str) -> str:
@@ -32,7 +31,7 @@ TURNS = Table(
     continues="2^{prev.turn}<=ROUND(n,0)",
     columns=[
         Column("wins", "Secrets found", "MIN(2^({row.turn}-1),ROUND(n,0)+1-2^({row.turn}-1))"),
-        Column("payout", "Each pays", _payout("{row.turn}"), width=11, number_format=_MONEY_FORMAT),
+        Column("payout", "Each pays", _payout("{row.turn}"), width=11),
         Column("total", "Together", "{row.wins}*{row.payout}"),
     ],
 )
@@ -41,7 +40,7 @@ TURNS = Table(
 def _secrets_table(size: int) -> Table:
     columns = [
         Column("guesses", "Guesses", "INDEX(node_turn,MATCH({row.secret},node_bid,0))", width=9),
-        Column("payout", "Payout", "INDEX(turn_payout,{row.guesses})", width=11, number_format=_MONEY_FORMAT),
+        Column("payout", "Payout", "INDEX(turn_payout,{row.guesses})", width=11),
         Column("result", "Result", 'IF({row.payout}>0,"Wins",IF({row.payout}<0,"Loses","Even"))', width=8),
     ]
     starts = f"IF({VALID},ROUND(n,0)<=built_size,FALSE)"
@@ -52,11 +51,11 @@ def _tree_table(size: int) -> Table:
     """Every bid that bisection can make. Rows 2k and 2k+1 follow a Too High and a Too Low in row k."""
     lower = "MOD({row.node},2)=0"
     columns = [
-        Column("turn", "Turn", "{parent.turn}+1", ["1"], width=7),
-        Column("floor", "Floor", f"IF({lower},{{parent.floor}},{{parent.bid}})", ["0"], width=7),
+        Column("turn", "Turn", "{parent.turn}+1", "1", width=7),
+        Column("floor", "Floor", f"IF({lower},{{parent.floor}},{{parent.bid}})", "0", width=7),
         Column("bid", "Bid", "INT(({row.floor}+{row.ceiling})/2)", width=7),
         Column(
-            "ceiling", "Ceiling", f"IF({lower},{{parent.bid}},{{parent.ceiling}})", ["ROUND(n,0)+1"], width=8
+            "ceiling", "Ceiling", f"IF({lower},{{parent.bid}},{{parent.ceiling}})", "ROUND(n,0)+1", width=8
         ),
     ]
     rows = 2 ** size.bit_length() - 1

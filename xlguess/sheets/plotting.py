@@ -24,8 +24,13 @@ def chart_tables(sheet: Sheet) -> list[Table]:
             step = Column("step", source.counter, f"MIN({{row.{name}}},COUNT({source.name}))", width=8)
             starts, continues = f"COUNT({source.name})>0", "TRUE"
             title = "Chart data"
-            tables.append(Table(name, title, "Point", source.rows, starts, continues, [step, *points], True))
+            rows = _points(sheet, source)
+            tables.append(Table(name, title, "Point", rows, starts, continues, [step, *points], True))
     return tables
+
+
+def _points(sheet: Sheet, source: Table) -> int:
+    return min(source.rows, sheet.chart.most_points) if sheet.chart else 0
 
 
 def _point_column(series: Series, source: Table) -> Column:
@@ -40,8 +45,8 @@ def expect_chart(sheet: Sheet, expected: Values) -> Values:
         source = tables[series.table]
         column = expected.get(source.name_of(series.key))
         if column:
-            steps = [min(number, len(column)) for number in range(1, source.rows + 1)]
-            points[f"chart_{source.name}"] = list(range(1, source.rows + 1))
+            steps = [min(number, len(column)) for number in range(1, _points(sheet, source) + 1)]
+            points[f"chart_{source.name}"] = list(range(1, _points(sheet, source) + 1))
             points[step_name(series)] = steps
             points[point_name(series)] = [series.point(column[at - 1], at, expected) for at in steps]
     return points

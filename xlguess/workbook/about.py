@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from xlguess.sheets import FORMAT
+from xlguess.sheets import FORMAT, FORMAT_NAME
 from xlguess.sheets.layout import FIRST_ROW, HEADER_ROW, Page, Role
 from xlguess.xlsx.cells import Area
 
@@ -19,6 +19,7 @@ _KEY: list[tuple[str, Role, str]] = [
 
 def about_page(title: str, pages: Sequence[Page], notes: Sequence[str] = ()) -> Page:
     page = Page(TAB, title, "Live formulas, with no macros. Click a sheet's name to open it.")
+    page.constants[FORMAT_NAME] = str(FORMAT)
     longest = max(len(each.tab) for each in pages)
     page.add_columns(max(14, longest + 3), max(90, *(min(len(each.title), 200) for each in pages)))
     _heading(page, HEADER_ROW, "Sheet", "What it shows")

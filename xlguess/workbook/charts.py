@@ -19,6 +19,7 @@ from xlguess.sheets.plotting import point_name, step_name
 from xlguess.workbook import theme
 
 _EMU_IN_A_POINT = 12700
+_MOST_LABELS = 20
 
 
 def draw(chart: Chart, page: Page) -> ScatterChart:
@@ -33,6 +34,8 @@ def draw(chart: Chart, page: Page) -> ScatterChart:
         axis.graphicalProperties = GraphicalProperties(ln=_line(theme.FADED, 0.75))
     drawn.x_axis.axPos = "b"
     drawn.x_axis.majorGridlines = None
+    drawn.x_axis.scaling.min = 0  # from 1, a short search would get ticks at half turns
+    drawn.x_axis.majorUnit = 1 if chart.most_points <= _MOST_LABELS else None
     drawn.y_axis.majorGridlines.spPr = GraphicalProperties(ln=_line(theme.RULE, 0.5))  # type: ignore[union-attr]
     for series, colour in zip(chart.series, theme.LINE_COLOURS[len(chart.series)], strict=True):
         drawn.series.append(_series(series, page, colour))
@@ -42,7 +45,7 @@ def draw(chart: Chart, page: Page) -> ScatterChart:
         drawn.legend = None
     top = page.chart_row - 1  # anchors count from 0
     corners = AnchorMarker(col=0, row=top), AnchorMarker(col=len(PANEL_WIDTHS), row=top + CHART_ROWS)
-    drawn.anchor = TwoCellAnchor("twoCell", *corners)
+    drawn.anchor = TwoCellAnchor("twoCell", *corners)  # type: ignore[assignment]
     return drawn
 
 

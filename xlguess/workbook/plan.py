@@ -137,8 +137,7 @@ def _lowered(settings: Values) -> Values:
 
 
 def _setting_name(cell: Input) -> str:
-    # A name that Excel forbids, such as r, has an underscore added in the sheet.
-    return cell.name.removesuffix("_")
+    return cell.setting or cell.name
 
 
 def _typed(sheet: Sheet, settings: Values) -> Values:

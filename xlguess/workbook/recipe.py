@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -117,7 +118,7 @@ def _entry(sheet: dict[str, Any], place: str) -> Entry:
     )
 
 
-def _require_keys(table: dict[str, Any], types: dict[str, type], place: str, hint: str = "") -> None:
+def _require_keys(table: dict[str, Any], types: Mapping[str, type], place: str, hint: str = "") -> None:
     for key, value in table.items():
         if key not in types:
             raise XlguessError(f"{place}: {unknown('key', key, types)}{hint}")

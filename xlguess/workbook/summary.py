@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from xlguess.sheets import cases as names
 from xlguess.sheets.layout import FIRST_ROW, HEADER_ROW, Formula, Page, lay_out
-from xlguess.sheets.model import NUMBER
 from xlguess.workbook.plan import Planned, Summary
 from xlguess.xlsx.cells import Area
 
@@ -45,7 +44,7 @@ def summary_pages(summary: Summary) -> tuple[Page, list[Page]]:
 def _add_case(page: Page, number: int, case: Planned) -> Page:
     row = HEADER_ROW + number
     typed = {
-        cell.name: page.put(row, column, case.typed[cell.name], "input", NUMBER)
+        cell.name: page.put(row, column, case.typed[cell.name], "input")
         for column, cell in enumerate(case.sheet.inputs, start=3)
     }
     links = {

@@ -12,8 +12,6 @@ from zipfile import ZipFile
 
 from openpyxl import Workbook
 from openpyxl.cell.cell import Cell as WrittenCell
-from openpyxl.formatting.rule import FormulaRule
-from openpyxl.styles import Font
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.hyperlink import Hyperlink
@@ -24,14 +22,15 @@ from openpyxl.writer.excel import ExcelWriter
 
 from xlguess.functions.kinds import Choice, Kind, Number, Whole
 from xlguess.sheets import FORMAT, FORMAT_NAME, KIND_NAME
-from xlguess.sheets.layout import FIRST_ROW, HEADER_ROW, STATUS_ROW, Formula, Page, Placed
+from xlguess.sheets.layout import FIRST_ROW, HEADER_ROW, Formula, Page, Placed
 from xlguess.sheets.model import Chart, text
 from xlguess.workbook import charts, theme
-from xlguess.xlsx.cells import Area, column_letters, quoted
+from xlguess.workbook.highlights import highlight
+from xlguess.xlsx.cells import column_letters, quoted
 
 # A fixed date, so that the same recipe always gives the same bytes.
 _EPOCH = datetime(2000, 1, 1)
-_ROWS_ON_ONE_PAGE = 60
+_LANDSCAPE_ROWS, _PORTRAIT_ROWS = 30, 90
 
 
 class Tab(NamedTuple):
@@ -59,7 +58,7 @@ def compose(tabs: Sequence[Tab], title: str, active: int = 0) -> Workbook:
             _write_cell(sheet, placed, styles)
         _name(sheet, tab)
         _guide(sheet, tab.page)
-        _colour(sheet, tab.page)
+        highlight(sheet, tab.page)
         _set_up_view(sheet, tab.page)
         if tab.chart:
             sheet.add_chart(charts.draw(tab.chart, tab.page))
@@ -100,7 +99,7 @@ def _write_text(cell: WrittenCell, words: str) -> None:
 
 
 def _name(sheet: Worksheet, tab: Tab) -> None:
-    names = {name: area.reference for name, area in tab.page.names.items()}
+    names = {name: area.reference for name, area in tab.page.names.items()} | tab.page.constants
     if tab.kind:
         names |= {KIND_NAME: text(tab.kind), FORMAT_NAME: str(FORMAT)}
     for name, meaning in names.items():
@@ -115,7 +114,7 @@ def _guide(sheet: Worksheet, page: Page) -> None:
             f"{label} must be {kind.expects}."[:255],
         )
         validation.allow_blank = validation.showErrorMessage = True
-        validation.add(_range(area))
+        validation.add(area.relative)
         sheet.add_data_validation(validation)
     for (row, column), tab in page.links.items():
         cell: Any = sheet.cell(row, column)
@@ -132,42 +131,6 @@ def _validation(kind: Kind) -> DataValidation:
     return DataValidation("whole" if isinstance(kind, Whole) else "decimal", low, high, operator="between")
 
 
-def _range(area: Area) -> str:
-    return area.absolute.replace("$", "")
-
-
-def _colour(sheet: Worksheet, page: Page) -> None:
-    def when(area: Area, condition: str, **look: Any) -> None:
-        sheet.conditional_formatting.add(_range(area), FormulaRule(formula=[condition], **look))
-
-    if "status" in page.names:
-        status = page.names["status"].absolute
-        band = Area(page.tab, STATUS_ROW, 1, STATUS_ROW, page.print_areas[0].right)
-        good = ",".join(f"LEFT({status},{len(start)})={text(start)}" for start in theme.GOOD_STATUSES)
-        waiting = f'LEFT({status},7)="Waiting"'
-        when(band, f"OR({good})", font=Font(color=theme.GREEN), fill=theme.fill(theme.PALE_GREEN))
-        when(band, waiting, fill=theme.fill(theme.PALE_BLUE))
-        when(
-            band,
-            f"NOT(OR({good},{waiting}))",
-            font=Font(color=theme.AMBER),
-            fill=theme.fill(theme.PALE_AMBER),
-        )
-    for table in page.tables:
-        cell = table.first.address
-        # LibreOffice applies only the first rule that holds, so each of them draws the row's line.
-        for colour, words in theme.WORD_COLOURS.items():
-            matches = ",".join(f"{cell}={text(word)}" for word in words)
-            when(table, f"OR({matches})", font=Font(color=colour, bold=True), border=theme.ROW_RULE)
-        when(table, f'${cell}<>""', border=theme.ROW_RULE)
-    for grid, name in page.greyed:
-        column_label = f"{column_letters(grid.left)}${HEADER_ROW}"
-        limit = page.names[name].absolute
-        answer = f"AND(ROW()=ROW({grid.first.area.absolute}),{column_label}={limit})"
-        when(grid, answer, font=Font(bold=True, color=theme.GREEN), fill=theme.fill(theme.PALE_GREEN))
-        when(grid, f"{column_label}>{limit}", font=Font(color=theme.FADED))
-
-
 def _set_up_view(sheet: Worksheet, page: Page) -> None:
     for column, width in page.widths.items():
         sheet.column_dimensions[column_letters(column)].width = width
@@ -180,8 +143,10 @@ def _set_up_view(sheet: Worksheet, page: Page) -> None:
         selection.activeCell = selection.sqref = page.validated[0][0].first.address
     sheet.print_area = [area.absolute for area in page.print_areas]
     sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
-    short = len(page.print_areas) == 1 and page.print_areas[0].bottom <= _ROWS_ON_ONE_PAGE
-    sheet.page_setup.orientation = "landscape"
-    sheet.page_setup.fitToWidth, sheet.page_setup.fitToHeight = 1, 1 if short else 0
+    rows = max(area.bottom for area in page.print_areas)
+    wide = len(page.print_areas) > 1 or rows <= _LANDSCAPE_ROWS
+    sheet.page_setup.orientation = "landscape" if wide else "portrait"
+    sheet.page_setup.fitToWidth = 1
+    sheet.page_setup.fitToHeight = 1 if not wide and rows <= _PORTRAIT_ROWS else 0
     sheet.print_title_rows = f"{HEADER_ROW}:{HEADER_ROW}"
     sheet.page_margins = PageMargins(0.5, 0.5, 0.5, 0.5, 0.3, 0.3)

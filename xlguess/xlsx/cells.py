@@ -105,5 +105,9 @@ class Area(NamedTuple):
         return first if first == last else f"{first}:{last}"
 
     @property
+    def relative(self) -> str:
+        return self.absolute.replace("$", "")
+
+    @property
     def reference(self) -> str:
         return f"{quoted(self.sheet)}!{self.absolute}"

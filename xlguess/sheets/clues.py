@@ -1,0 +1,66 @@
+"""A column of clues that the user types, and the mistakes that can be made in it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from xlguess.errors import WrongType
+from xlguess.functions.kinds import Choice
+from xlguess.sheets import halving
+from xlguess.sheets.expected import Says
+from xlguess.sheets.guards import VALID
+from xlguess.sheets.model import BAD_INPUT, Column, Line, Values, text
+
+UNREADABLE = "?"
+
+
+def heard_column(kind: Choice) -> Column:
+    """The clue typed in each row, properly spelt: nothing for a blank, and "?" for anything else."""
+    formula = text(UNREADABLE)
+    for option in reversed(("", *kind.options)):
+        formula = f"IF(LOWER(TRIM({{row.typed}}))={text(option.lower())},{text(option)},{formula})"
+    return Column(
+        "clue", "Clue, as read", f"IFERROR({formula},{text(UNREADABLE)})", working=True, guarded=False
+    )
+
+
+WORKINGS = [
+    Line("calc_last_clue", "The clue in the last row in use", f'IF({VALID},{halving.last("turn_clue")},"")'),
+    Line(
+        "calc_strays",
+        "Clues typed below that row",
+        f'IF({VALID},SUMPRODUCT(--(turn_clue<>""))-COUNT(turn)+IF(calc_last_clue="",1,0),"")',
+    ),
+]
+IN_ORDER = f'AND(calc_last_clue<>"{UNREADABLE}",calc_strays=0)'
+
+
+def status(kind: Choice, row_word: str, otherwise: str) -> str:
+    """A status that names a mistake in the clues, or else gives `otherwise`."""
+    return (
+        f'IF(calc_last_clue="{UNREADABLE}","Bad input: the clue for {row_word} "&COUNT(turn)&" must be {kind.expects}.",'
+        f'IF(calc_strays=0,{otherwise},IF(calc_last_clue="",'
+        f'"Bad input: a row was skipped. Give the clue for {row_word} "&COUNT(turn)&", or clear those below it.",'
+        f'"Bad input: the search ended at {row_word} "&COUNT(turn)&", and later clues contradict that. Clear them.")))'
+    )
+
+
+def hear(kind: Choice, typed: Sequence[object]) -> list[str]:
+    def heard(value: object) -> str:
+        if value is None or (isinstance(value, str) and not value.strip(" ")):
+            return ""
+        try:
+            return kind.convert(value, "clue")
+        except WrongType:
+            return UNREADABLE
+
+    return [heard(value) for value in typed]
+
+
+def expect(heard: Sequence[str], rows_used: int) -> Values:
+    """The workings, and a status if the clues hold a mistake."""
+    last, strays = heard[rows_used - 1], sum(map(bool, heard[rows_used:]))
+    expected: Values = {"calc_last_clue": last, "calc_strays": strays}
+    if last == UNREADABLE or strays:
+        expected["status"] = Says(BAD_INPUT, (rows_used,))
+    return expected

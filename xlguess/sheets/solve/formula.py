@@ -1,0 +1,244 @@
+"""Accept a user's formula in x only if Excel would, and spell it as a file must."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from openpyxl.formula.tokenizer import Token
+
+from xlguess.errors import unknown
+from xlguess.sheets.solve.known_functions import ARGUMENT_COUNTS, NEWER, REFUSED, TRUSTED
+from xlguess.sheets.solve.reading import refusal, tokens_of
+
+_MAX_DEPTH, _MAX_TEXT, _MAX_NAMES = 50, 255, 50
+_NUMBER = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?", re.I)
+_NAME = re.compile(r"[^\W\d]\w{0,59}")
+_SETTINGS = ("equals", "floor", "ceiling", "tolerance", "formula", "compare")
+# Names that Excel would take for an address, or that the sheet has a use for.
+_TAKEN = re.compile(
+    r"[a-z]{1,3}\d+|r?c?|(r|c|rc)\d.*|answer|status|bids|guesses|_.*"
+    r"|(in|calc|check|built|chart|turn|xlguess|false_position|secant|newton)(_.*)?"
+)
+_COMPARISONS = ("=", "<", ">", "<=", ">=", "<>")
+
+
+class UserFormula(NamedTuple):
+    """`template` is the file's spelling with `{x}` for x. `names` maps each other name to its defined name.
+
+    `doubt` names something in it that the embedded engine is not trusted with, if there is any.
+    """
+
+    shown: str
+    template: str
+    names: dict[str, str]
+    doubt: str
+
+
+@dataclass
+class _Bracket:
+    opening: Token
+    function: str = ""
+    # Arguments so far; in an array, the length of each row.
+    counts: list[int] = field(default_factory=lambda: [1])
+    in_power: bool = False
+
+
+def read_formula(typed: object) -> UserFormula:
+    return _read(typed if isinstance(typed, str) else "")
+
+
+@lru_cache(maxsize=16)
+def _read(typed: str) -> UserFormula:
+    reader = _Reader()
+    for token in tokens_of(typed):
+        reader.take(token)
+    return reader.finish()
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self._shown: list[str] = []
+        self._template: list[str] = []
+        self._names: dict[str, str] = {}
+        self._doubt = ""
+        self._separators: set[str] = set()
+        self._previous = Token("", Token.PAREN, Token.OPEN)
+        self._open = [_Bracket(self._previous)]
+
+    def take(self, token: Token) -> None:
+        self._require_order(token)
+        if token.type == Token.OPERAND:
+            self._operand(token)
+        elif token.subtype == Token.OPEN:
+            self._opening(token)
+        elif token.subtype == Token.CLOSE:
+            self._closing(token)
+        elif token.type == Token.SEP or token.value == ",":
+            self._separator(token)
+        else:
+            self._operator(token)
+        self._previous = token
+
+    def finish(self) -> UserFormula:
+        if len(self._open) > 1:
+            raise refusal(f"{self._open[-1].opening.value} is never closed.")
+        if not self._after_value:
+            raise refusal(f"something must follow the last {self._previous.value}.")
+        if "{x}" not in self._template:
+            raise refusal("it does not use x, the number to find.")
+        if len(self._names) > _MAX_NAMES:
+            raise refusal(f"it has more than the limit of {_MAX_NAMES} names.")
+        return UserFormula("".join(self._shown), "".join(self._template), self._names, self._doubt)
+
+    @property
+    def _after_value(self) -> bool:
+        return self._previous.type in (Token.OPERAND, Token.OP_POST) or self._previous.subtype == Token.CLOSE
+
+    @property
+    def _in_array(self) -> bool:
+        return self._open[-1].opening.type == Token.ARRAY
+
+    def _require_order(self, token: Token) -> None:
+        before = self._previous.value
+        if token.type in (Token.OPERAND, Token.OP_PRE) or token.subtype == Token.OPEN:
+            if self._after_value:
+                raise refusal(
+                    f"an operator is missing between {before} and {token.value}. To multiply, write *."
+                )
+        elif not self._after_value:
+            ends_argument = token.type == Token.SEP or token.subtype == Token.CLOSE
+            empty_argument = self._previous.type in (Token.SEP, Token.FUNC) and self._open[-1].function
+            if not (ends_argument and empty_argument):
+                hint = " For a power, write ^." if before == token.value == "*" else ""
+                raise refusal(
+                    f"a value is missing {f'between {before} and' if before else 'before'} {token.value}.{hint}"
+                )
+        if self._in_array and not self._fits_array(token):
+            raise refusal(f"a list in braces can hold only plain numbers, not {token.value}.")
+
+    def _fits_array(self, token: Token) -> bool:
+        if token.type == Token.OP_PRE:
+            return token.value == "-" and self._previous.type != Token.OP_PRE
+        return token.type == Token.SEP or token.value == "}" or bool(_NUMBER.fullmatch(token.value))
+
+    def _write(self, shown: str, in_file: str | None = None) -> None:
+        self._shown.append(shown)
+        self._template.append(in_file or shown.replace("{", "{{").replace("}", "}}"))
+
+    def _distrust(self, what: str) -> None:
+        self._doubt = self._doubt or what
+
+    def _operand(self, token: Token) -> None:
+        word = token.value
+        if token.subtype == Token.TEXT:
+            if len(word) - 2 > _MAX_TEXT:
+                raise refusal(f"text in a formula is limited to {_MAX_TEXT} characters.")
+            self._distrust("text")
+            self._write(word)
+        elif _NUMBER.fullmatch(word):
+            if not float(word) < 1e308 or (
+                float(word) < 1e-307 and word.lower().partition("e")[0].strip("0.")
+            ):
+                raise refusal(f"{word} is too large or too small for a spreadsheet.")
+            self._write(word.upper())
+        elif word.upper() in ("TRUE", "FALSE"):
+            self._distrust(word.upper())
+            self._write(word.upper())
+        else:
+            self._name(word)
+
+    def _name(self, word: str) -> None:
+        name = word.lower()
+        if any(sign in word for sign in "![|\\"):
+            raise refusal(
+                f"{word} is an external reference: it points outside this sheet. Use a name instead."
+            )
+        if any(sign in word for sign in "$:"):
+            raise refusal(f"{word} is a cell reference. Use a name instead, and it becomes an input.")
+        if not _NAME.fullmatch(name):
+            hint = " To multiply, write *." if word[0].isdigit() else ""
+            raise refusal(f"{word} is neither a number nor a name.{hint}")
+        if name in _SETTINGS:
+            raise refusal(f"{name} is a setting of the sheet. Call yours something else.")
+        if name == "x":
+            self._write(name, "{x}")
+            return
+        if not name.isascii():
+            self._distrust(f"the name {name}")
+        self._write(name, self._names.setdefault(name, f"in_{name}" if _TAKEN.fullmatch(name) else name))
+
+    def _opening(self, token: Token) -> None:
+        if len(self._open) > _MAX_DEPTH:
+            raise refusal(f"its brackets are nested deeper than the limit of {_MAX_DEPTH}.")
+        function = _known_function(token.value[:-1]) if token.type == Token.FUNC else ""
+        self._open.append(_Bracket(token, function))
+        if function:
+            self._write(f"{function}(", f"{'_xlfn.' * (function in NEWER)}{function}(")
+        else:
+            self._write(token.value)
+        if token.type == Token.ARRAY or (function and function not in TRUSTED):
+            self._distrust(function or "a list in braces")
+
+    def _closing(self, token: Token) -> None:
+        bracket = self._open.pop()
+        if len(set(bracket.counts)) > 1:
+            raise refusal("the rows of a list in braces must be equally long.")
+        if bracket.function:
+            count = 0 if self._previous is bracket.opening else bracket.counts[0]
+            least, most = ARGUMENT_COUNTS[bracket.function]
+            if not least <= count <= most:
+                wanted = (
+                    f"{least} argument{'s' * (least != 1)}"
+                    if least == most
+                    else f"{least} to {most} arguments"
+                )
+                raise refusal(f"{bracket.function} takes {wanted}, not {count}.")
+            if count and not self._after_value:
+                self._distrust("an empty argument")
+        self._write(token.value)
+
+    def _separator(self, token: Token) -> None:
+        bracket = self._open[-1]
+        bracket.in_power = False
+        if self._in_array and token.value == ";":
+            bracket.counts.append(1)
+            self._write(";")
+            return
+        self._separators |= set() if self._in_array else {token.value}
+        if not (bracket.function or self._in_array) or len(self._separators) > 1:
+            raise refusal(
+                f'"{token.value}" is out of place. Write decimals with a point, as in 0.5, and separate '
+                "arguments either all with commas or all with semicolons."
+            )
+        if not self._after_value:
+            self._distrust("an empty argument")
+        bracket.counts[-1] += 1
+        self._write(",")
+
+    def _operator(self, token: Token) -> None:
+        bracket, sign = self._open[-1], token.value
+        if sign in _COMPARISONS and len(self._open) == 1:
+            raise refusal(
+                f'it compares with "{sign}". Give one side as the formula, and the other as equals.'
+            )
+        if sign in ("&", "%") or (sign == "^" and bracket.in_power):
+            self._distrust("a power of a power" if sign == "^" else f'"{sign}"')
+        if token.type == Token.OP_IN:
+            bracket.in_power = sign == "^"
+        self._write(sign)
+
+
+def _known_function(word: str) -> str:
+    name = word.upper().removeprefix("_XLFN.")
+    if name in REFUSED:
+        raise refusal(f"{name} {REFUSED[name]}.")
+    if any(sign in word for sign in "![|"):
+        raise refusal(f"{word} is an external reference: it points outside this sheet.")
+    if name == "X" or not name[0].isalpha():
+        raise refusal(f"an operator is missing between {word} and (. To multiply, write *.")
+    if name not in ARGUMENT_COUNTS:
+        raise refusal(str(unknown("supported function", name, ARGUMENT_COUNTS)))
+    return name
