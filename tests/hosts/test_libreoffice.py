@@ -8,6 +8,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from openpyxl.styles import Protection
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.formula import ArrayFormula
 
@@ -118,6 +119,20 @@ def test_opening_an_xlsx_finds_every_call_and_changes_nothing_else(
     modified, shown = shown_after_opening(office, tmp_path / "book.xlsx", {}, read_only=read_only)
     assert shown == ["16", "16.5 guess_cost(", "18", "0", "1", "guess_cost(10)", "#NAME?"]
     assert not modified
+
+
+@pytest.mark.parametrize("protected", [False, True])
+def test_a_filled_column_is_found_and_a_protected_sheet_stops_nothing(calc, protected):
+    workbook = openpyxl.Workbook()
+    workbook.active.protection.sheet = protected
+    second = workbook.create_sheet("Second")
+    for row, n in enumerate((8, 10, 20), start=1):
+        workbook.active.append([n, f"=GUESS_COST({n})"])
+        second.append([n, f"=GUESS_COST(A{row})"])
+    workbook.active["C1"] = ArrayFormula("C1:C2", "=GUESS_COST_SERIES(2)")
+    workbook.active["B3"].protection = Protection(locked=False)
+    values = calc.calculate(saved(workbook), [Area("Sheet", 3, 2, 3, 2), Area("Second", 1, 2, 3, 2)])
+    assert list(values.values()) == [49, 12, 16, 49]
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "ods"])

@@ -23,8 +23,8 @@ _IN_FORMULAS, _FORMULA_CELLS = 0, 16
 def rebind(document: Any) -> None:
     with _unnoticed(document):
         for sheet in document.Sheets:
-            for cell in _cells_with_unknown_calls(sheet):
-                _rebind_cell(sheet, cell)
+            for cells in _ranges_with_unknown_calls(sheet):
+                _rebind_range(cells)
         # Names last: a change to one makes Calc parse every unknown call again, and lose an array's size.
         for owner in (document, *document.Sheets):
             for name in owner.NamedRanges:
@@ -36,20 +36,30 @@ def _bound(formula: str) -> str:
     return _QUOTED_OR_CALL.sub(lambda match: _STORED_NAMES.get(match[0], match[0]), formula)
 
 
-def _cells_with_unknown_calls(sheet: Any) -> list[Any]:
+def _ranges_with_unknown_calls(sheet: Any) -> list[Any]:
     search = sheet.createSearchDescriptor()
     search.SearchString, search.SearchType, search.SearchCaseSensitive = _PREFIX, _IN_FORMULAS, True
-    found = sheet.queryContentCells(_FORMULA_CELLS).findAll(search)
-    return list(found.Cells) if found else []
+    return list(sheet.queryContentCells(_FORMULA_CELLS).findAll(search) or ())
 
 
-def _rebind_cell(sheet: Any, cell: Any) -> None:
+def _rebind_range(cells: Any) -> None:
+    formulas = cells.getFormulaArray()
+    if cells.Spreadsheet.isProtected() or any(each.startswith("{") for row in formulas for each in row):
+        for cell in cells.queryContentCells(_FORMULA_CELLS).Cells:
+            _rebind_cell(cell)
+        return
+    bound = tuple(tuple(map(_bound, row)) for row in formulas)
+    if bound != formulas:
+        cells.setFormulaArray(bound)  # several times faster than cell by cell
+
+
+def _rebind_cell(cell: Any) -> None:
     formula = cell.Formula
     bound = _bound(formula)
     if bound == formula:
         return
     if formula.startswith("{"):
-        array = sheet.createCursorByRange(cell)
+        array = cell.Spreadsheet.createCursorByRange(cell)
         array.collapseToCurrentArray()
         array.setArrayFormula(bound[1:-1])
     else:

@@ -1,4 +1,7 @@
-"""Import a package from source text, for a host that keeps one file only."""
+"""Import a package from source text, for a host that keeps one file only.
+
+This file is itself pasted into the middle of that one, so it can have no __future__ import.
+"""
 
 import sys
 from importlib.abc import Loader, MetaPathFinder

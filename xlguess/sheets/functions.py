@@ -45,15 +45,15 @@ def _spelt(argument: Any) -> str:
 def examples_table(examples: Sequence[Example]) -> Table:
     def column(key: str, header: str, formulas: list[str], width: float) -> Column:
         braces_kept = [formula.replace("{", "{{").replace("}", "}}") for formula in formulas]
-        return Column(key, header, "", braces_kept, width=width, number_format="General")
+        return Column(key, header, "", braces_kept, width=width)
 
     # NOW makes every program call afresh on opening, so a pass that was saved elsewhere does not last.
     calls = [f'IFERROR(IF(NOW()>0,{each.formula},""),"{NO_ANSWER}")' for each in examples]
     agrees = f"IF(ISNUMBER({{row.found}}),ABS({{row.found}}-{{row.python}})<={_TOLERANCE},FALSE)"
     columns = [
         column("formula", "Formula", [text(f"={each.formula}") for each in examples], 38),
-        column("found", "Here", calls, 14),
-        column("python", "In Python", [f"{each.answer:.{CELL_DIGITS}G}" for each in examples], 14),
+        column("found", "Here", calls, 18),
+        column("python", "In Python", [f"{each.answer:.{CELL_DIGITS}G}" for each in examples], 18),
         Column("result", "Result", f'IF({agrees},"{PASS}","{FAIL}")', width=9),
     ]
     return Table("example", "Examples", "No.", len(examples), VALID, "TRUE", columns)
