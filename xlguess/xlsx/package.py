@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import zipfile
 import zlib
+from collections.abc import Iterator
 from functools import cached_property
 from io import BytesIO
 from xml.etree import ElementTree
@@ -134,6 +135,10 @@ class Package:
 
     def formulas(self, sheet: str) -> dict[Cell, str]:
         """The sheet's formulas, each with its leading "="."""
+        return {cell: formula for cell, _, formula in self.cells(sheet) if formula}
+
+    def cells(self, sheet: str) -> Iterator[tuple[Cell, ElementTree.Element, str | None]]:
+        """Each cell that holds anything, with its element and its formula."""
         root = self.tree(self.sheets[sheet])
         namespace = root.tag[: root.tag.find("}") + 1]
         formulas: dict[Cell, str] = {}
@@ -144,14 +149,17 @@ class Package:
             for element in row:
                 address = element.get("r")
                 column = column_number(address.rstrip("0123456789")) if address else column + 1
-                formula = element.find(f"{namespace}f")
-                if formula is None:
+                if not len(element):
                     continue
                 cell = Cell(sheet, row_number, column)
+                formula = element.find(f"{namespace}f")
+                if formula is None:
+                    yield cell, element, None
+                    continue
                 origin = shared.setdefault(formula.get("si"), cell) if formula.get("t") == "shared" else cell
                 own = formula.text or origin == cell
                 formulas[cell] = f"={formula.text or ''}" if own else _moved(formulas[origin], origin, cell)
-        return formulas
+                yield cell, element, formulas[cell]
 
 
 def _moved(formula: str, origin: Cell, cell: Cell) -> str:
