@@ -100,6 +100,7 @@ def range_holding(rows):
         _oleobj_=SimpleNamespace(GetTypeInfo=lambda: type_info),
         Value=rows[0][0] if len(rows) == len(rows[0]) == 1 else rows,
         Worksheet=SimpleNamespace(Parent=SimpleNamespace(Application=Application())),
+        Count=len(rows) * len(rows[0]),
         Row=1,
         Column=1,
         Rows=SimpleNamespace(Count=len(rows)),
@@ -173,7 +174,7 @@ class Range:
         self.Row, self.Column = area.top, area.left
         self.Rows = SimpleNamespace(Count=area.bottom - area.top + 1)
         self.Columns = SimpleNamespace(Count=area.right - area.left + 1)
-        self.MergeArea = self
+        self.Count, self.MergeArea = len(area.cells), self
 
     def ClearContents(self):
         self._book.typed[self._area.first] = None
