@@ -9,7 +9,7 @@ from textwrap import fill
 
 from xlguess.cli import call
 from xlguess.functions import FUNCTIONS, CellFunction
-from xlguess.games.exact import MAX_DIGITS
+from xlguess.functions.definitions import MANY_COSTS, MAX_DIGITS, MAX_DIGITS_OF_MANY_COSTS
 
 PAGE = Path(__file__).with_name("functions.md")
 
@@ -49,12 +49,14 @@ below, and are checked before any work starts. Three more limits depend on the v
 - GUESS_COST_CUSTOM refuses a result of more than 15 digits before the point, which a cell cannot show.
 - Costs and weights are added exactly, as whole numbers of at most {MAX_DIGITS} digits.
   That covers any numbers up to 10^15 that a cell can hold, but not 1E+300 beside 1E-300.
+  With more than {MANY_COSTS:,} costs the limit is {MAX_DIGITS_OF_MANY_COSTS} digits.
 
 ## Results
 
 In Python a value is an `int` or an exact `Fraction`, a series is a list, and a table is a list of rows with
 `None` for an empty cell. No table has a header row. Only unrounded bids of GUESS_BISECT are floats.
-A cell gets the nearest float.
+A cell gets the nearest float. GUESS_PATH saves money, not guesses, so on a huge range it can have hundreds of
+rows.
 
 `xlguess.adversary_equilibrium(n)` gives the play behind GUESS_EV_ADVERSARY: the mean guesses, the host's
 chance of each secret, and the guesser's chance of each plan. A plan lists the turn on which it finds each

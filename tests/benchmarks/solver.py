@@ -1,6 +1,6 @@
 """The solvers beside the textbook DP: `python -m tests.benchmarks.solver [speed] [growth] [limits]`.
 
-Nothing timed here is cached. All three parts take a few minutes, most of it spent tracing memory.
+Nothing timed here is cached. All three parts together take a few minutes.
 """
 
 import sys
@@ -66,21 +66,21 @@ def growth():
         ("own costs", 400, lambda n: partial(interval_dp.solve, seeded_values(n))),
         ("weights", 200, lambda n: partial(search_tree.best_plan, seeded_values(n))),
     ]
-    header = ["work", "size", "peak memory", "time at ten times the size", "memory at ten times the size"]
+    header = ["work", "size", "peak memory", "time at ten times the size", "peak memory there"]
     print_table(header, (_grown(*each) for each in sized))
 
 
 def _grown(name, size, work_of):
     works = work_of(size), work_of(10 * size)
     small, large = cpu_seconds(*works, repeats=2)
-    lean, fat = map(peak_bytes, works)
-    return name, f"{size:,}", as_memory(lean), as_ratio(large / small), as_ratio(fat / lean)
+    lean, fat = (as_memory(peak_bytes(work)) for work in works)
+    return name, f"{size:,}", lean, as_ratio(large / small), fat
 
 
 def limits():
-    fading = [
-        0.7**place for place in range(2000)
-    ]  # down to 1e-310, so the exact sums are the longest allowed
+    # Both lists need about the most digits that exact sums are allowed.
+    fading = [0.7**place for place in range(2000)]
+    longest = [10**149 + place * 10**145 for place in range(2000, 0, -1)]
     works = {
         "GUESS_NEXT(10^13)": partial(xlguess.guess_next, 10**13),
         "GUESS_PATH(1, 10^13)": partial(xlguess.guess_path, 1, 10**13),
@@ -88,7 +88,7 @@ def limits():
         "GUESS_TABLE(200)": partial(xlguess.guess_table, 200),
         "GUESS_COST_SERIES(1000000)": partial(xlguess.guess_cost_series, 1_000_000),
         "GUESS_COST_CUSTOM, 2,000 random costs": partial(xlguess.guess_cost_custom, seeded_values(2000)),
-        "GUESS_COST_CUSTOM, 2,000 costs from 1 to 1e-310": partial(xlguess.guess_cost_custom, fading),
+        "GUESS_NEXT_CUSTOM, 2,000 falling costs of 150 digits": partial(xlguess.guess_next_custom, longest),
         "GUESS_EV_WEIGHTED, 2,000 random weights": partial(xlguess.guess_ev_weighted, seeded_values(2000)),
         "GUESS_EV_WEIGHTED, 2,000 weights from 1 to 1e-310": partial(xlguess.guess_ev_weighted, fading),
         "GUESS_EV_ADVERSARY(128)": partial(xlguess.adversary_equilibrium, 128),

@@ -1,5 +1,6 @@
 """Measuring and printing, for every benchmark. Compare only figures from one run."""
 
+import multiprocessing
 import os
 import platform
 import subprocess
@@ -48,13 +49,24 @@ def process_seconds(*commands, repeats=20, **options):
 
 
 def peak_bytes(work):
-    """The most memory that Python objects made by one call hold at once."""
-    tracemalloc.start()
-    try:
+    """How far one call raises the peak resident memory of a fresh process. The work must pickle."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(_rise_in_peak, [work])
+
+
+def _rise_in_peak(work):
+    status = Path("/proc/self/status")
+    if not status.exists():  # not Linux: count Python's own allocations, which is many times slower
+        tracemalloc.start()
         work()
         return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
+
+    def kilobytes(field):
+        return int(status.read_text().partition(f"{field}:")[2].split()[0])
+
+    before = kilobytes("VmRSS")
+    work()
+    return 1024 * max(0, kilobytes("VmHWM") - before)
 
 
 def as_time(seconds):
@@ -63,7 +75,7 @@ def as_time(seconds):
 
 
 def as_memory(size):
-    return f"{size / 1e6:.3g} MB" if size >= 1e6 else f"{size / 1e3:.3g} kB"
+    return f"{size / 1e6:.3g} MB" if size >= 1e6 else "under 1 MB"
 
 
 def as_ratio(ratio):

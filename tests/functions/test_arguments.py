@@ -125,7 +125,7 @@ def test_bad_ranges(function, argument):
     refusal(WrongType, function, argument, [])
     for long in ([1] * 2001, [[1] * 2001], range(10**13), range(10**30)):
         assert "limit is 2,000" in refusal(OutOfRange, function, argument, long)
-    for endless in ([5e-324, 1e300], [Fraction(1, 10**9 + place) for place in range(2000)]):
+    for endless in ([5e-324, 1e300], [Fraction(1, 10**9 + place) for place in range(900)]):
         with pytest.raises(OutOfRange, match="limit of 360 digits"):
             function(endless)
 

@@ -56,6 +56,11 @@ def test_the_longest_list():
     assert guess_cost_custom(range(1, 2001)) == COSTS[2000]
 
 
+def test_long_lists_allow_fewer_digits():
+    with pytest.raises(OutOfRange, match="limit of 150 digits"):
+        guess_next_custom([1e150] * 1001)
+
+
 def test_the_table():
     assert guess_table(1) == [[0]]
     assert guess_table(30) == [row[1:-1] for row in textbook_table(range(1, 31))[1:-1]]

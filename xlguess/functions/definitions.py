@@ -23,6 +23,9 @@ MAX_EXACT = 10**CELL_DIGITS - 1
 MAX_TABLE = 200
 MAX_SERIES = 1_000_000
 MAX_VALUES = 2_000
+# Exact sums of costs and weights, of which a solver keeps millions. The first limit allows any floats from
+# 10^15 down to the smallest there is; the second keeps the longest lists of costs under 300 MB.
+MAX_DIGITS, MAX_DIGITS_OF_MANY_COSTS, MANY_COSTS = 360, 150, 1_000
 MAX_ADVERSARY = 128
 MAX_GAMES = 1_000_000
 MAX_PRICE = 10**12
@@ -98,7 +101,7 @@ def guess_cost_custom(costs: list[float]) -> int | Fraction:
     """Least money that guarantees a win when a wrong guess at each position has its own cost."""
     from xlguess.games import exact, interval_dp
 
-    units, scale = exact.in_whole_units(costs)
+    units, scale = _whole_costs(costs)
     least = exact.from_whole_units(interval_dp.solve(units)[0], scale)
     if least > MAX_EXACT:
         raise OutOfRange(f"The cost is past the limit of a cell's {CELL_DIGITS} digits. Use a larger unit.")
@@ -108,9 +111,9 @@ def guess_cost_custom(costs: list[float]) -> int | Fraction:
 @cell_function(costs=_COSTS, example=([3, 1, 4, 1, 5],))
 def guess_next_custom(costs: list[float]) -> int:
     """The lowest optimal first guess, as a position from 1, when each position has its own cost."""
-    from xlguess.games import exact, interval_dp
+    from xlguess.games import interval_dp
 
-    return interval_dp.solve(exact.in_whole_units(costs)[0])[1] + 1
+    return interval_dp.solve(_whole_costs(costs)[0])[1] + 1
 
 
 @cell_function(
@@ -225,9 +228,15 @@ def _need_range(low: int, n: int) -> None:
         raise OutOfRange(f"low ({low:,}) must not be above n ({n:,}).")
 
 
+def _whole_costs(costs: list[float]) -> tuple[list[int], int]:
+    from xlguess.games import exact
+
+    return exact.in_whole_units(costs, MAX_DIGITS_OF_MANY_COSTS if len(costs) > MANY_COSTS else MAX_DIGITS)
+
+
 def _whole_weights(weights: list[float]) -> list[int]:
     from xlguess.games import exact
 
     if not any(weights):
         raise OutOfRange("weights must not all be 0: some secret has to be possible.")
-    return exact.in_whole_units(weights)[0]
+    return exact.in_whole_units(weights, MAX_DIGITS)[0]

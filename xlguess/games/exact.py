@@ -11,24 +11,21 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-# The solvers keep millions of sums. This allows any floats from 10^15 down to the smallest there is.
-MAX_DIGITS = 360
-
 
 def exact(number: float | Fraction) -> Fraction:
     """The number as it was typed: 0.1 is 1/10, not the binary fraction nearest to that."""
     return Fraction(repr(number)) if isinstance(number, float) else Fraction(number)
 
 
-def in_whole_units(numbers: Sequence[float | Fraction]) -> tuple[list[int], int]:
+def in_whole_units(numbers: Sequence[float | Fraction], most_digits: int) -> tuple[list[int], int]:
     """The numbers times their common denominator, and that denominator."""
     ratios = [number if isinstance(number, int) else exact(number) for number in numbers]
-    largest, limit, scale = max(1, *ratios), 10**MAX_DIGITS, 1
+    largest, limit, scale = max(1, *ratios), 10**most_digits, 1
     for denominator in {ratio.denominator for ratio in ratios}:
         scale *= denominator // gcd(scale, denominator)
         if largest * scale >= limit:
             raise OutOfRange(
-                f"Adding these numbers exactly needs more than the limit of {MAX_DIGITS} digits. Round them."
+                f"Adding these numbers exactly needs more than the limit of {most_digits} digits. Round them."
             )
     return [ratio.numerator * (scale // ratio.denominator) for ratio in ratios], scale
 
