@@ -105,11 +105,11 @@ def _section(function: CellFunction) -> str:
 
 
 def _console(*examples: str) -> str:
-    with contextlib.redirect_stdout(io.StringIO()) as session:
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
         for example in examples:
             print(f"$ xlguess call {example}")
             call.run(example.split())
-    return f"```console\n{session.getvalue()}```\n"
+    return f"```console\n{printed.getvalue()}```\n"
 
 
 if __name__ == "__main__":
