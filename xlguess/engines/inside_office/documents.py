@@ -68,19 +68,29 @@ def _properties(**values: object) -> tuple[Any, ...]:
 
 
 def _load(context: Any, path: str) -> Any:
-    desktop = context.getValueByName("/singletons/com.sun.star.frame.theDesktop")
+    # Without a window: even a hidden one switches links back on, and INDIRECT then fetches any address.
+    services = context.ServiceManager
+    document = services.createInstanceWithContext("com.sun.star.sheet.SpreadsheetDocument", context)
     options = _properties(
-        Hidden=True, MacroExecutionMode=_NEVER_RUN_MACROS, UpdateDocMode=_NEVER_UPDATE_LINKS
+        URL=uno.systemPathToFileUrl(path),
+        FilterName=_FILTERS[path.rpartition(".")[2]],
+        MacroExecutionMode=_NEVER_RUN_MACROS,
+        UpdateDocMode=_NEVER_UPDATE_LINKS,
     )
-    document = desktop.loadComponentFromURL(uno.systemPathToFileUrl(path), "_blank", 0, options)
-    if document is None or not hasattr(document, "Sheets"):
-        raise ValueError("it cannot open the file as a spreadsheet; the file may be damaged or encrypted.")
+    try:
+        document.load(options)
+    except uno.getClass("com.sun.star.uno.Exception"):
+        document.close(True)
+        raise ValueError("it cannot open the file as a spreadsheet; it may be damaged or encrypted.") from None
     return document
 
 
 def _type(document: Any, cell: Any, value: object) -> None:
-    if _is_logical(document, cell):
-        cell.NumberFormat = 0  # or a 1 typed here would be TRUE
+    # In Calc, only its format tells TRUE from 1.
+    if isinstance(value, bool):
+        cell.NumberFormat = document.NumberFormats.getStandardFormat(_LOGICAL_FORMAT, document.CharLocale)
+    elif _is_logical(document, cell):
+        cell.NumberFormat = 0
     if value is None:
         cell.clearContents(_ALL_CONTENT)
     elif isinstance(value, bool):
@@ -88,7 +98,7 @@ def _type(document: Any, cell: Any, value: object) -> None:
     elif isinstance(value, str):
         cell.setString(value)
     else:
-        cell.setValue(value)
+        cell.setValue(float(value))
 
 
 def _values(document: Any, cells: Any) -> list[Any]:
