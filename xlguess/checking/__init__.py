@@ -4,25 +4,28 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
+from typing import Any
 
-from xlguess import files
-from xlguess.checking.own import areas_of, compare_all, own_sheets
-from xlguess.checking.own_sweep import sweep_all
+from xlguess.checking.checker import Checker
+from xlguess.checking.options import Options
 from xlguess.checking.report import Report
-from xlguess.engines import open_engine
-from xlguess.errors import XlguessError
-from xlguess.xlsx.package import Package
+from xlguess.errors import unknown
 
 
-def check(path: str | os.PathLike[str], engine: str = "auto", sweep: bool = False) -> Report:
-    """Recalculate a copy of the file and compare it with Python. Raises XlguessError if it cannot."""
-    package = Package(files.read(Path(path)), str(path))
-    sheets = own_sheets(package)
-    if not sheets:
-        raise XlguessError(f"{path} has no sheet that can be checked.")
-    with open_engine("embedded" if engine == "auto" else engine) as running:
-        values = running.calculate(package.content, areas_of(sheets))
-        reports = compare_all(sheets, values, running)
-        if sweep:
-            reports = sweep_all(package.content, sheets, reports, values, running)
-        return Report(str(path), running.name, reports)
+def check(
+    path: str | os.PathLike[str],
+    engine: str = "auto",
+    sweep: bool = False,
+    *,
+    mark: str | os.PathLike[str] | None = None,
+    force: bool = False,
+    **options: Any,
+) -> Report:
+    """Recalculate a copy of the file and compare it with Python. Raises XlguessError if it cannot.
+
+    The keywords are the options of `xlguess check`: `check("mine.xlsx", bids="C5:C20", target="B1")`.
+    """
+    for name in options.keys() - Options._fields:
+        raise unknown("option", name, Options._fields)
+    with Checker(Options(engine, sweep, **options)) as checker:
+        return checker.check(Path(path), Path(mark) if mark else None, force)

@@ -6,11 +6,23 @@ from typing import NamedTuple
 
 from xlguess.xlsx.cells import Cell, Value
 
+AGREES, DIFFERS, UNCONFIRMED, UNABLE = "agrees", "differs", "unconfirmed", "unable"
+NO_ENGINE = "none"
+
+
+class Described(NamedTuple):
+    """What Python expects, where that is no single value."""
+
+    words: str
+
+    def __str__(self) -> str:
+        return self.words
+
 
 class Difference(NamedTuple):
     """A cell that is wrong. `formula` is None where the cell holds none.
 
-    `expected` is a value, or a `Near` or `Says` of xlguess.sheets.expected.
+    `expected` is a value, a `Described`, or a `Near` or `Says` of xlguess.sheets.expected.
     `inputs` holds what a sweep typed to bring the difference out.
     """
 
@@ -23,7 +35,11 @@ class Difference(NamedTuple):
 
 
 class SheetReport(NamedTuple):
-    """One sheet's outcome. The first difference is the one that the others follow from."""
+    """One sheet's outcome. The first difference is the one that the others follow from.
+
+    A sheet that xlguess did not build has one report for each table in it, whose range is `area`.
+    `unconfirmed` says what could be shown neither right nor wrong, and why.
+    """
 
     sheet: str
     kind: str
@@ -31,6 +47,17 @@ class SheetReport(NamedTuple):
     differences: list[Difference]
     notes: tuple[str, ...] = ()
     swept: int = 0
+    unconfirmed: tuple[str, ...] = ()
+    area: str = ""
+    convention: dict[str, str] | None = None
+
+    @property
+    def status(self) -> str:
+        return DIFFERS if self.differences else UNCONFIRMED if self.unconfirmed else AGREES
+
+    def withheld(self, cause: str) -> SheetReport:
+        """This report without a verdict: what it found may be the engine's fault."""
+        return self._replace(cells=0, differences=[], swept=0, unconfirmed=(*self.unconfirmed, cause))
 
 
 class Report(NamedTuple):
@@ -39,6 +66,7 @@ class Report(NamedTuple):
     file: str
     engine: str
     sheets: list[SheetReport]
+    notes: tuple[str, ...] = ()
 
     @property
     def differences(self) -> list[Difference]:
@@ -49,6 +77,25 @@ class Report(NamedTuple):
         return sum(sheet.cells for sheet in self.sheets)
 
     @property
-    def ok(self) -> bool:
+    def unconfirmed(self) -> list[str]:
+        return [f"{sheet.sheet}: {cause}" for sheet in self.sheets for cause in sheet.unconfirmed]
+
+    @property
+    def status(self) -> str:
         """Checking nothing is never a pass."""
-        return self.cells > 0 and not self.differences
+        return DIFFERS if self.differences else UNCONFIRMED if self.unconfirmed or not self.cells else AGREES
+
+    @property
+    def ok(self) -> bool:
+        return self.status == AGREES
+
+
+class Failure(NamedTuple):
+    """A file, among several, that could not be checked at all."""
+
+    file: str
+    error: str
+
+    @property
+    def status(self) -> str:
+        return UNABLE

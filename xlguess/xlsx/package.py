@@ -24,12 +24,12 @@ def file_format(content: bytes, label: str) -> str:
         raise XlguessError(f"{label} is empty.")
     if content.startswith(_OLE_SIGNATURE):
         if "EncryptedPackage".encode("utf-16-le") in content:
-            raise _encrypted(label)
+            raise encrypted(label)
         if not any(stream.encode("utf-16-le") in content for stream in ("Workbook", "Book\0")):
             raise XlguessError(f"{label} is not a spreadsheet, or is truncated.")
         return "xls"
     if content.startswith(b"PK\x03\x04"):
-        return _zip_format(_open_zip(content, label), label)
+        return _zip_format(open_zip(content, label), label)
     start = content[:1024].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
     for signature, what in ((b"%pdf", "a PDF"), (b"\x89png", "a picture"), (b"\xff\xd8\xff", "a picture")):
         if start.startswith(signature):
@@ -41,11 +41,11 @@ def file_format(content: bytes, label: str) -> str:
     return "text"
 
 
-def _encrypted(label: str) -> XlguessError:
+def encrypted(label: str) -> XlguessError:
     return XlguessError(f"{label} is encrypted. Save a copy without the password.")
 
 
-def _open_zip(content: bytes, label: str) -> zipfile.ZipFile:
+def open_zip(content: bytes, label: str) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(BytesIO(content))
     except _DAMAGE:
@@ -53,11 +53,11 @@ def _open_zip(content: bytes, label: str) -> zipfile.ZipFile:
     if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
         raise XlguessError(f"{label} unpacks to more than the limit of {MAX_BYTES // 10**6} MB.")
     if any(entry.flag_bits & 1 for entry in archive.infolist()):
-        raise _encrypted(label)
+        raise encrypted(label)
     return archive
 
 
-def _read(archive: zipfile.ZipFile, part: str, label: str) -> bytes:
+def read_part(archive: zipfile.ZipFile, part: str, label: str) -> bytes:
     try:
         with archive.open(part) as entry:
             # The stated size is what passed the limit, so never unpack more than that.
@@ -72,9 +72,11 @@ def _zip_format(archive: zipfile.ZipFile, label: str) -> str:
         return "xlsx"
     if "xl/workbook.bin" in parts:
         raise XlguessError(f"{label} is a binary workbook (.xlsb). Save it as .xlsx.")
-    if {"mimetype", "META-INF/manifest.xml"} <= parts and b"spreadsheet" in _read(archive, "mimetype", label):
-        if b"encryption-data" in _read(archive, "META-INF/manifest.xml", label):
-            raise _encrypted(label)
+    if {"mimetype", "META-INF/manifest.xml"} <= parts and b"spreadsheet" in read_part(
+        archive, "mimetype", label
+    ):
+        if b"encryption-data" in read_part(archive, "META-INF/manifest.xml", label):
+            raise encrypted(label)
         return "ods"
     what = "a Word document" if "word/document.xml" in parts else "a zip archive"
     raise XlguessError(f"{label} is {what}, not a spreadsheet.")
@@ -89,14 +91,14 @@ class Package:
             what = "plain text" if found == "text" else f"an .{found} file"
             raise XlguessError(f"{label} is {what}, not an .xlsx workbook.")
         self.content, self.label = content, label
-        self._archive = _open_zip(content, label)
+        self._archive = open_zip(content, label)
 
     @property
     def parts(self) -> list[str]:
         return self._archive.namelist()
 
     def read(self, part: str) -> bytes:
-        return _read(self._archive, part, self.label)
+        return read_part(self._archive, part, self.label)
 
     def tree(self, part: str) -> ElementTree.Element:
         xml = self.read(part)

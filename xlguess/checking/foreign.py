@@ -1,0 +1,149 @@
+"""Check what xlguess did not build: search tables, a DP grid and GUESS_ cells."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from xlguess.checking.book import Book
+from xlguess.checking.calculation import Calculation, Values
+from xlguess.checking.engine_pool import is_embedded
+from xlguess.checking.finding import Heading, find_headings, table_under
+from xlguess.checking.formulas import mentions_our_functions, reaches_outside
+from xlguess.checking.grid import check_grid
+from xlguess.checking.numbers import number
+from xlguess.checking.options import Options
+from xlguess.checking.pointing import pointed_area, pointed_table, pointed_value
+from xlguess.checking.report import SheetReport
+from xlguess.checking.table import Table
+from xlguess.checking.table_report import VALUES_ALONE, TableCheck
+from xlguess.checking.targets import Target, Targets
+from xlguess.checking.vocabulary import BID, CEILING, CLUE, FLOOR
+from xlguess.errors import EngineError, XlguessError
+from xlguess.xlsx.cells import Cell
+
+_TABLE = "table"
+
+
+class Foreign:
+    """What there is to check on these sheets. Finding that out takes no engine."""
+
+    def __init__(self, book: Book, sheets: Sequence[str], options: Options) -> None:
+        self._book, self._options = book, options
+        self._grid = pointed_area(book, "grid", options.grid, sheets) if options.grid else None
+        self._pointed = pointed_table(book, options, sheets) if options.bids else None
+        searched = [] if options.points_at_cells else sheets
+        self._headings = [heading for sheet in searched for heading in find_headings(book, sheet)]
+        self._calculation: Calculation | None = None
+
+    @property
+    def needs_engine(self) -> bool:
+        found = self._headings or self._options.points_at_cells
+        return bool(found and self._book.formulas and not self._options.values)
+
+    def reports(self, calculation: Calculation | None) -> list[SheetReport]:
+        """Without a calculation, the stored values are checked."""
+        self._calculation = calculation if self.needs_engine else None
+        try:
+            return list(self._reports())
+        except EngineError as failure:
+            if not calculation or not is_embedded(calculation.engine):
+                raise
+            sheets = [heading.first.sheet for heading in self._headings]
+            sheets += [each.sheet for each in (self._grid, self._pointed) if each]
+            cause = f"{failure} Check with LibreOffice or Excel."
+            return [SheetReport(sheet, _TABLE, 0, []).withheld(cause) for sheet in dict.fromkeys(sheets)]
+
+    def _reports(self) -> Iterator[SheetReport]:
+        if self._grid:
+            report = check_grid(self._grid, self._values, self._book.formulas)
+            cells = self._book.within(self._grid)
+            if not self._calculation or not any(cell in self._book.formulas for cell in cells):
+                report = report._replace(notes=(*report.notes, VALUES_ALONE))
+            yield self._vouched(report, cells)
+        if self._pointed:
+            yield from self._check(self._pointed)
+        for heading in self._headings:
+            yield from self._check_under(heading)
+
+    @cached_property
+    def _values(self) -> Values:
+        if not self._calculation:
+            return self._book.stored
+        return self._book.stored | self._calculation.values(self._book.formulas)
+
+    @cached_property
+    def _targets(self) -> Targets:
+        return Targets(self._book, self._values)
+
+    def _check_under(self, heading: Heading) -> Iterator[SheetReport]:
+        try:
+            table = table_under(self._book, heading, self._values)
+        except EngineError:
+            raise
+        except XlguessError as ambiguity:
+            yield SheetReport(heading.first.sheet, _TABLE, 0, []).withheld(str(ambiguity))
+            return
+        # Bids that come from a GUESS_ function are checked as such, and need not be a bisection.
+        if not mentions_our_functions(self._book.formulas.get(table.columns[BID][0], "")):
+            yield from self._check(table)
+
+    def _check(self, table: Table) -> Iterator[SheetReport]:
+        given = self._given_target(table)
+        try:
+            target = given or self._targets.of(table)
+            if not (self._pointed or given or self._is_a_search(table, target)):
+                return
+            if not target:
+                raise XlguessError(
+                    'No target stands beside a label such as "Price". Give its cell or value with --target.'
+                )
+            check = TableCheck(self._book, table, target, self._values, self._calculation, self._options)
+            report = check.report()
+        except EngineError:
+            raise
+        except XlguessError as cause:
+            excuse = self._calculation.excuse(table.cells) if self._calculation else ""
+            report = SheetReport(table.sheet, _TABLE, 0, [], area=table.address).withheld(
+                excuse or str(cause)
+            )
+        yield self._vouched(report, table.cells)
+
+    def _given_target(self, table: Table) -> Target | None:
+        if self._options.target is None:
+            return None
+        given = pointed_value(self._book, "target", self._options.target, table.sheet)
+        return (
+            self._targets.at(given, table.sheet) if isinstance(given, Cell) else Target(given, [], "as given")
+        )
+
+    def _is_a_search(self, table: Table, target: Target | None) -> bool:
+        """Not every Low, Mid and High is one: in a search, a bid becomes the next turn's bound."""
+        bounds = [cell for role in (FLOOR, CEILING) for cell in table.columns[role][1:2]]
+        if CLUE in table.columns or table.columns[BID][0] in self._book.feeding(bounds):
+            return True
+        for index, cell in enumerate(table.columns[BID][:-1]):
+            bid = number(self._values.get(cell))
+            after = [number(self._values.get(table.columns[role][index + 1])) for role in (FLOOR, CEILING)]
+            if bid is not None and any(bound is not None and abs(bound - bid) <= 1 for bound in after):
+                return True
+        first_bid = number(self._values.get(table.columns[BID][0]))
+        return target is not None and first_bid == number(target.value)
+
+    def _vouched(self, report: SheetReport, cells: Sequence[Cell]) -> SheetReport:
+        """Never blame a sheet for what may be the engine's fault."""
+        if not self._calculation or report.unconfirmed:
+            return report
+        if report.differences and (excuse := self._calculation.excuse([report.differences[0].cell])):
+            return report._replace(notes=()).withheld(excuse)
+        notes, feeding = list(report.notes), self._book.feeding(cells)
+        if is_embedded(self._calculation.engine) and (doubt := self._calculation.doubt(feeding)):
+            notes.append(f"Only the embedded engine calculated this, and it may get {doubt} wrong.")
+        for cell in feeding:
+            formula = self._book.formulas.get(cell, "")
+            if reaches_outside(formula) and not mentions_our_functions(formula):
+                notes.append(
+                    f"The link in {cell.sheet}!{cell.address} was not followed; its saved value was used."
+                )
+                break
+        return report._replace(notes=tuple(notes))

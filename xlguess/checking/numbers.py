@@ -1,0 +1,64 @@
+"""Numbers as people type them and as spreadsheets display them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import lru_cache
+from math import isfinite
+
+from xlguess.xlsx.cells import Value
+
+POINT, COMMA = ".", ","
+_UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹]|USD|EUR|GBP|CHF|kr\.?|ft\.?|feet|m)"
+_TRIMMINGS = re.compile(rf'^[\s\'"=]*|["\s]*$|\s*{_UNIT}\s*|[\u200b\ufeff]')
+_SIGNED = re.compile(r"(?P<open>\()?(?P<before>[-+])?\s*(?P<digits>.*?)(?P<after>-)?(?(open)\))")
+
+
+def number(value: Value, mark: str = POINT) -> float | None:
+    """`mark` is the decimal mark of numbers that are stored as text."""
+    if isinstance(value, str):
+        shown = _parse(value, mark)
+        return None if shown is None else float(shown)
+    return value if isinstance(value, float) else None
+
+
+def is_a_number(value: Value) -> bool:
+    return number(value, POINT) is not None or number(value, COMMA) is not None
+
+
+def marks_to_try(values: Iterable[Value]) -> list[str]:
+    """1,024 and 1.024 can each be read in two ways."""
+    differ = any(isinstance(value, str) and number(value, POINT) != number(value, COMMA) for value in values)
+    return [POINT, COMMA] if differ else [POINT]
+
+
+def digits(value: Value, mark: str) -> Decimal | None:
+    """The number with just the digits that it shows."""
+    if isinstance(value, float):
+        return Decimal(f"{value:.15g}") if isfinite(value) else None
+    return _parse(value, mark) if isinstance(value, str) else None
+
+
+def last_place(shown: Decimal) -> int:
+    """-2 for 407.25, and 9 for 1.23E+11."""
+    return int(shown.as_tuple().exponent)
+
+
+@lru_cache(maxsize=4096)
+def _parse(text: str, mark: str) -> Decimal | None:
+    if len(text) > 60:
+        return None
+    plain = _TRIMMINGS.sub("", re.sub("[−–]", "-", unicodedata.normalize("NFKC", text)))
+    signed = _SIGNED.fullmatch(plain)
+    group = rf"[{COMMA if mark == POINT else POINT} '’_]"
+    pattern = (
+        rf"(?=.*\d)([1-9]\d{{0,2}}(?:{group}\d{{2,3}})*{group}\d{{3}}|\d*)(?:[{mark}](\d*))?([eE][-+]?\d\d?)?"
+    )
+    parts = signed and re.fullmatch(pattern, signed["digits"], re.ASCII)
+    if not signed or not parts or not (parts[1] or parts[2]):
+        return None
+    sign = "-" if signed["open"] or "-" in (signed["before"], signed["after"]) else ""
+    return Decimal(f"{sign}{re.sub(group, '', parts[1])}.{parts[2] or ''}{parts[3] or ''}")

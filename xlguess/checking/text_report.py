@@ -1,0 +1,120 @@
+"""Reports in words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from xlguess.checking.report import (
+    AGREES,
+    DIFFERS,
+    NO_ENGINE,
+    UNABLE,
+    UNCONFIRMED,
+    Difference,
+    Failure,
+    Report,
+    SheetReport,
+)
+
+_VERDICTS = {
+    AGREES: "agrees with Python",
+    DIFFERS: "differs from Python",
+    UNCONFIRMED: "could not be confirmed",
+    UNABLE: "could not be checked",
+}
+_LONGEST_VALUE = 200
+_MOST_ALIKE = 12
+
+
+def shown(value: object) -> str:
+    """A cell's value, or what Python expects of it."""
+    if value is None or value == "":
+        return "nothing"
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):
+        return repr(value + 0.0).removesuffix(".0")
+    if isinstance(value, list):
+        return f"[{', '.join(map(shown, value))}]"
+    text = str(value)
+    text = text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "..."
+    return f'"{text}"' if isinstance(value, str) else text
+
+
+def typed(inputs: Mapping[str, object]) -> str:
+    return ", ".join(f"{name} = {shown(value)}" for name, value in inputs.items())
+
+
+def sentence(difference: Difference) -> str:
+    """What is wrong with a cell, after its address."""
+    values = f"shows {shown(difference.found)} where Python expects {shown(difference.expected)}"
+    return f"{values}: {difference.reason}" + (
+        f" (with {typed(difference.inputs)})" if difference.inputs else ""
+    )
+
+
+def full_report(report: Report) -> str:
+    lines = [f"{report.file}: {_VERDICTS[report.status]}. {_effort(report)}"]
+    lines += [f"  Note: {note}" for note in report.notes]
+    quiet = [sheet for sheet in report.sheets if sheet.status == AGREES][_MOST_ALIKE:]
+    left_out = set(map(id, quiet))
+    for sheet in report.sheets:
+        if id(sheet) not in left_out:
+            lines += _sheet_lines(sheet)
+    if quiet:
+        lines.append(f"  And {_count(len(quiet), 'more sheet')} that agree; --json lists them.")
+    return "\n".join(map(_printable, lines))
+
+
+def one_line(outcome: Report | Failure) -> str:
+    start = f"{outcome.file}: {_VERDICTS[outcome.status]}."
+    if isinstance(outcome, Failure):
+        return _printable(f"{start} {outcome.error}")
+    detail = outcome.unconfirmed[:1]
+    for wrong in outcome.differences[:1]:
+        formula = f" Formula: {wrong.formula}" if wrong.formula else ""
+        detail = [f"{wrong.cell.sheet}!{wrong.cell.address} {sentence(wrong)}.{formula}"]
+    return _printable(" ".join([start, _effort(outcome), *detail]))
+
+
+def total_line(statuses: Sequence[str]) -> str:
+    counts = Counter(statuses)
+    words = {AGREES: "agreed", DIFFERS: "differed", UNCONFIRMED: "unconfirmed", UNABLE: "not checked"}
+    parts = [f"{counts[status]} {word}" for status, word in words.items() if counts[status]]
+    return f"Total: {_count(len(statuses), 'file')}, {', '.join(parts)}."
+
+
+def _effort(report: Report) -> str:
+    how = "values alone" if report.engine == NO_ENGINE else f"calculated by {report.engine}"
+    return f"{_count(report.cells, 'cell')}, {how}."
+
+
+def _sheet_lines(sheet: SheetReport) -> Iterator[str]:
+    place = f"{sheet.sheet}!{sheet.area}" if sheet.area else sheet.sheet
+    swept = f", {_count(sheet.swept, 'other input')} tried" if sheet.swept else ""
+    yield f"  {place} ({sheet.kind}): {_VERDICTS[sheet.status]}. {_count(sheet.cells, 'cell')}{swept}."
+    for inputs, group in groupby(sheet.differences, key=lambda difference: difference.inputs):
+        first, *rest = group
+        if inputs:
+            yield f"    With {typed(inputs)}, the smallest input tried that breaks it in this way:"
+        yield f"    First wrong cell: {first.cell.sheet}!{first.cell.address}: {first.reason}."
+        yield f"      Formula: {first.formula or 'none'}"
+        yield f"      Sheet:   {shown(first.found)}"
+        yield f"      Python:  {shown(first.expected)}"
+        if rest:
+            addresses = ", ".join(difference.cell.address for difference in rest[:_MOST_ALIKE])
+            more = f" and {len(rest) - _MOST_ALIKE:,} more" if rest[_MOST_ALIKE:] else ""
+            yield f"      Also wrong: {addresses}{more}"
+    yield from (f"    Not confirmed: {cause}" for cause in sheet.unconfirmed)
+    yield from (f"    Note: {note}" for note in sheet.notes)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _printable(line: str) -> str:
+    """A cell's text must not break the line or steer the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in line)
