@@ -14,17 +14,21 @@ MAX_BYTES = 200 * 10**6
 
 def read(path: Path) -> bytes:
     """The file's content."""
+    content = bytearray()
     try:
         with path.open("rb") as file:
             too_large = os.fstat(file.fileno()).st_size > MAX_BYTES
-            content = b"" if too_large else file.read(MAX_BYTES + 1)
+            # In pieces, because a pipe states no size, and one large read would reserve the whole limit.
+            while not too_large and (piece := file.read(2**20)):
+                content += piece
+                too_large = len(content) > MAX_BYTES
     except FileNotFoundError:
         raise XlguessError(f"There is no file {path}.{_near_name(path)}") from None
     except OSError as error:
         raise XlguessError(f"Cannot read {path}: {_cause(error, path)}") from None
-    if too_large or len(content) > MAX_BYTES:
+    if too_large:
         raise XlguessError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
-    return content
+    return bytes(content)
 
 
 def require_writable(path: Path) -> None:

@@ -78,7 +78,8 @@ class OwnSheet:
         for name in names:
             if name not in self.areas:
                 raise XlguessError(
-                    f"{self._package.label}: sheet {self.tab} has lost the cells named {name}, so it cannot be "
+                    f"{self._package.label}: sheet {self.tab} has lost the cells named {name}, "
+                    f"so it cannot be "
                     "checked. Undo the deletion, or build it again."
                 )
 

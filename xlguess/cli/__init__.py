@@ -54,5 +54,15 @@ def _dispatch(arguments: list[str]) -> int:
         return 0
     if command not in COMMANDS:
         raise unknown("command", command, COMMANDS)
+    if command != "call":  # it leaves nothing to clean up, and must start quickly
+        _clean_up_when_terminated()
     status: int = __import__(f"xlguess.cli.{command}", fromlist=["run"]).run(arguments[1:])
     return status
+
+
+def _clean_up_when_terminated() -> None:
+    import signal
+    from contextlib import suppress
+
+    with suppress(ValueError):  # only the main thread can set a handler
+        signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -13,6 +13,15 @@ Scenario = Mapping[Cell, Value]
 AnyEngine = TypeVar("AnyEngine", bound="Engine")
 
 
+def changes_only(scenarios: Iterable[Scenario]) -> Iterator[Scenario]:
+    """Each scenario without what is already typed: retyping a cell recalculates all that depends on it."""
+    typed: dict[Cell, tuple[type, Value]] = {}
+    for scenario in scenarios:
+        new = {cell: (type(value), value) for cell, value in scenario.items()}
+        yield {cell: scenario[cell] for cell in new if typed.get(cell) != new[cell]}
+        typed |= new
+
+
 class Engine(ABC):
     """Calculates any number of workbooks, never from their stored values."""
 

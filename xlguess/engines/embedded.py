@@ -9,7 +9,7 @@ from typing import Any
 
 import formualizer
 
-from xlguess.engines.base import Engine, Scenario
+from xlguess.engines.base import Engine, Scenario, changes_only
 from xlguess.errors import EngineError
 from xlguess.xlsx.cells import Area, Cell, CellError, Value
 
@@ -28,7 +28,7 @@ class Embedded(Engine):
     ) -> Iterator[dict[Cell, Value]]:
         cells = [cell for area in areas for cell in area.cells]
         workbook = None
-        for scenario in scenarios:
+        for scenario in changes_only(scenarios):
             try:
                 workbook = workbook or _load(book)
                 for cell, value in scenario.items():

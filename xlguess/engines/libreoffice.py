@@ -8,7 +8,7 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
-from xlguess.engines.base import Engine, Scenario
+from xlguess.engines.base import Engine, Scenario, changes_only
 from xlguess.engines.office import INSIDE_OFFICE, Office
 from xlguess.xlsx.cells import Area, Cell, CellError, Value
 
@@ -33,7 +33,7 @@ class LibreOffice(Engine):
         path = self._scratch_file("xlsx")
         path.write_bytes(book)
         self._run("load", path=str(path))
-        pending = iter(scenarios)
+        pending = changes_only(scenarios)
         while batch := [list(scenario.items()) for scenario in islice(pending, batch_size)]:
             for values in self._run("sweep", path=str(path), areas=areas, scenarios=batch):
                 yield dict(zip(cells, map(_value, values), strict=True))

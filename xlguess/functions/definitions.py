@@ -29,7 +29,6 @@ MAX_DIGITS, MAX_DIGITS_OF_MANY_COSTS, MANY_COSTS = 360, 150, 1_000
 MAX_ADVERSARY = 128
 MAX_GAMES = 1_000_000
 MAX_PRICE = 10**12
-MAX_UNROUNDED_BIDS = 50
 
 SECRET = Whole(1, MAX_N)
 PRICE = Whole(-MAX_PRICE, MAX_PRICE)
@@ -133,16 +132,9 @@ def guess_bisect(
         raise OutOfRange(
             f"target ({target:,}) must lie above floor ({floor:,}) and below ceiling ({ceiling:,})."
         )
-    turns = bisection.play(target, floor, ceiling, rounding, MAX_UNROUNDED_BIDS)
-    if all(bid % 1 == 0 for _, bid, _, _ in turns) and turns[-1][2] == bisection.STOP:
-        return [list(turn) for turn in turns]
-    # After one fractional bid no exact bid is whole again. One that a cell shows as the price is noise.
-    rows: list[list[object]] = []
-    for turn in turns:
-        if float(f"{turn[1]:.{CELL_DIGITS}g}") == target:
-            break
-        rows.append(list(turn))
-    return [*rows, [None, None, "Out of rows", None]]
+    turns = bisection.play_for_whole(target, floor, ceiling, rounding)
+    rows: list[list[object]] = [list(turn) for turn in turns]
+    return rows if turns[-1][2] == bisection.STOP else [*rows, [None, None, "Out of rows", None]]
 
 
 @cell_function(

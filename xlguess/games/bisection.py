@@ -4,6 +4,8 @@ from __future__ import annotations
 
 TOO_HIGH, TOO_LOW, STOP = "Too High", "Too Low", "Stop"
 ROUNDINGS = ("down", "up", "none")
+DIGITS_RUN_OUT = 10**13
+MOST_TURNS = DIGITS_RUN_OUT.bit_length()
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,6 +37,19 @@ def narrow(floor: float, bid: float, clue: str, ceiling: float) -> tuple[float, 
 def play(target: float, floor: float, ceiling: float, rounding: str, most_turns: int) -> list[Turn]:
     """The turns up to the winning bid, or `most_turns` of them. Needs floor < target < ceiling."""
     return play_with(lambda low, high: middle(low, high, rounding), target, floor, ceiling, most_turns)
+
+
+def play_for_whole(target: int, floor: int, ceiling: int, rounding: str) -> list[Turn]:
+    """The turns up to the winning bid, if there is one.
+
+    After one fractional bid, no bid is ever whole again. Such a search is cut off while a cell still has
+    the digits to tell its bids from the target.
+    """
+    turns = play(target, floor, ceiling, rounding, MOST_TURNS)
+    for number, (_, bid, _, _) in enumerate(turns, start=1):
+        if bid % 1 and 2**number * (abs(target) + 1) >= DIGITS_RUN_OUT:
+            return turns[:number]
+    return turns
 
 
 def play_with(

@@ -33,7 +33,7 @@ BIDS = Table(
         halving.clue_column("{row.bid}", "ROUND(target,0)"),
         halving.ceiling_column('""'),
         Column(
-            "phase", "Phase", 'IF(OR({row.floor}="",{row.ceiling}=""),"Bracketing","Bisecting")', width=12
+            "phase", "Phase", 'IF(OR({row.floor}="",{row.ceiling}=""),"Bracketing","Bisecting")', width=13
         ),
     ],
 )

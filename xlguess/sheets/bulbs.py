@@ -90,6 +90,7 @@ def describe(settings: Values) -> Sheet:
                 "Error",
                 f'IF({VALID},{halving.last("turn_error")},"")',
                 "Height found less breaking height",
+                approximate=True,
             ),
             Line(
                 "answer_storey",
@@ -99,7 +100,8 @@ def describe(settings: Values) -> Sheet:
             ),
         ],
         status=f'IF({halving.last("turn_clue")}="Stop","Found the exact height in "&{drops}&".",'
-        f'"Within tolerance: after "&{drops}&" the height is known to 1 part in "&2^COUNT(bids)&" of the range. '
+        f'"Within tolerance: after "&{drops}&" the height is known to 1 part in "&2^COUNT(bids)&" '
+        f"of the range. "
         'Each further drop halves that.")',
         blocks=[DROPS],
         workings=[halving.shift_line("target", VALID)],

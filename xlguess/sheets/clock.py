@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from xlguess.functions.definitions import BOUND, MAX_UNROUNDED_BIDS, PRICE, ROUNDING
+from xlguess.functions.definitions import BOUND, PRICE, ROUNDING
 from xlguess.games import bisection
 from xlguess.sheets import halving
 from xlguess.sheets.expected import Says, near, table_values
@@ -16,9 +16,9 @@ BIDS = Table(
     "turn",
     "The bids",
     "Turn",
-    MAX_UNROUNDED_BIDS,
+    bisection.MOST_TURNS,
     starts=VALID,
-    continues=halving.NOT_STOPPED,
+    continues=f"AND({halving.NOT_STOPPED},OR({{prev.bid}}=INT({{prev.bid}}),2^{{prev.turn}}<calc_digits))",
     columns=[
         halving.floor_column("ROUND(floor,0)"),
         Column(
@@ -27,7 +27,7 @@ BIDS = Table(
             f'IF(calc_rounding="down",INT({_AVERAGE}),IF(calc_rounding="up",-INT(-{_AVERAGE}),{_AVERAGE}))',
             name="bids",
         ),
-        halving.clue_column("{row.bid}-calc_shift", "calc_price"),
+        halving.clue_column("{row.bid}", "ROUND(target,0)"),
         halving.ceiling_column("ROUND(ceiling,0)"),
     ],
 )
@@ -35,12 +35,11 @@ BIDS = Table(
 
 def expect(inputs: Values) -> Values:
     target = inputs["target"]
-    turns = bisection.play(target, inputs["floor"], inputs["ceiling"], inputs["rounding"], BIDS.rows)
+    turns = bisection.play_for_whole(target, inputs["floor"], inputs["ceiling"], inputs["rounding"])
     won = turns[-1][2] == bisection.STOP
     return table_values(BIDS, turns) | {
         "calc_rounding": inputs["rounding"],
-        "calc_shift": near(target * halving.SHIFT),
-        "calc_price": near(target - target * halving.SHIFT, target),
+        "calc_digits": near(bisection.DIGITS_RUN_OUT / (abs(target) + 1)),
         "guesses": len(turns) if won else None,
         "status": Says("Found", (target, len(turns))) if won else Says("Out of rows"),
     }
@@ -80,8 +79,11 @@ def describe(settings: Values) -> Sheet:
         blocks=[BIDS],
         workings=[
             Line("calc_rounding", "Rounding, in small letters", f'IF({VALID},LOWER(TRIM(rounding)),"")'),
-            halving.shift_line("ROUND(target,0)", VALID),
-            Line("calc_price", "The price less that shift", f'IF({VALID},ROUND(target,0)-calc_shift,"")'),
+            Line(
+                "calc_digits",
+                "Fractional bids stop when 2^turn reaches this, before a cell's digits run out",
+                f'IF({VALID},{bisection.DIGITS_RUN_OUT:G}/(ABS(ROUND(target,0))+1),"")',
+            ),
         ],
         chart=halving.bracket_chart("Turn", "Price"),
         expect=expect,

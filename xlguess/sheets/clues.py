@@ -38,10 +38,13 @@ IN_ORDER = f'AND(calc_last_clue<>"{UNREADABLE}",calc_strays=0)'
 def status(kind: Choice, row_word: str, otherwise: str) -> str:
     """A status that names a mistake in the clues, or else gives `otherwise`."""
     return (
-        f'IF(calc_last_clue="{UNREADABLE}","Bad input: the clue for {row_word} "&COUNT(turn)&" must be {kind.expects}.",'
+        f'IF(calc_last_clue="{UNREADABLE}","Bad input: '
+        f'the clue for {row_word} "&COUNT(turn)&" must be {kind.expects}.",'
         f'IF(calc_strays=0,{otherwise},IF(calc_last_clue="",'
-        f'"Bad input: a row was skipped. Give the clue for {row_word} "&COUNT(turn)&", or clear those below it.",'
-        f'"Bad input: the search ended at {row_word} "&COUNT(turn)&", and later clues contradict that. Clear them.")))'
+        f'"Bad input: a row was skipped. Give the clue for {row_word} "&COUNT(turn)&", '
+        f'or clear those below it.",'
+        f'"Bad input: the search ended at {row_word} "&COUNT(turn)&", and later clues contradict that. '
+        f'Clear them.")))'
     )
 
 

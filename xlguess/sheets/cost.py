@@ -29,7 +29,6 @@ from xlguess.sheets.model import (
 )
 
 DEFAULT_N, DEFAULT_SIZE = 10, 30
-SIZE = Whole(2, MAX_TABLE)
 _NARROW = 8
 
 
@@ -115,9 +114,17 @@ def _samples(size: int, inputs: Values) -> list[Values]:
     return sorted(every_n + every_target, key=lambda sample: tuple(sample.values()))
 
 
+def _sizes(settings: Values) -> tuple[int, int]:
+    """n and the grid's size. Each defaults to something that suits the other."""
+    if "size" not in settings:
+        n = Whole(1, MAX_TABLE).convert(settings.get("n", DEFAULT_N), "n")
+        return n, max(DEFAULT_SIZE, n)
+    size = Whole(2, MAX_TABLE).convert(settings["size"], "size")
+    return Whole(1, size).convert(settings.get("n", min(DEFAULT_N, size)), "n, with this size,"), size
+
+
 def describe(settings: Values) -> Sheet:
-    n = Whole(1, MAX_TABLE).convert(settings.get("n", DEFAULT_N), "n")
-    size = SIZE.convert(settings.get("size", max(DEFAULT_SIZE, n)), "size")
+    n, size = _sizes(settings)
     # Wrong guesses differ, so m of them cost at least m(m+1)/2.
     rows = isqrt(2 * _least(size)[0][-1]) + 1
     best = Column("bid", "Bid", _best_guess("{row.floor}", "{row.ceiling}"), name="bids", width=_NARROW)
@@ -129,11 +136,16 @@ def describe(settings: Values) -> Sheet:
     return Sheet(
         kind="cost",
         title="Pay your wrong guess: the least money that guarantees a win",
-        intro="A wrong guess of k costs k. Change the yellow cells; the grid on the right works out every range.",
+        intro="A wrong guess of k costs k. Change the yellow cells. The grid on the right does the work.",
         inputs=[
             Input(
-                "n", "Largest secret, n", Whole(1, size), DEFAULT_N, f"From 1 to {size}, the size of the grid"
-            )._replace(out_of_range=OUTSIDE_RANGE),
+                "n",
+                "Largest secret, n",
+                Whole(1, size),
+                n,
+                f"From 1 to {size}, the grid's size",
+                out_of_range=OUTSIDE_RANGE,
+            ),
             Input("target", "Secret", PRICE, n, "From 1 to n, to watch the play", True, OUTSIDE_RANGE),
         ],
         rules=[
@@ -141,7 +153,7 @@ def describe(settings: Values) -> Sheet:
                 "secret_in_range",
                 "IF(ISNUMBER(target),AND(ROUND(target,0)>=1,ROUND(target-n,0)<=0),TRUE)",
                 lambda inputs: inputs["target"] is None or 1 <= inputs["target"] <= inputs["n"],
-                "Outside range: type a Secret from 1 to n to watch the play. Money needed does not depend on it.",
+                "Outside range: type a Secret from 1 to n to watch the play. Money needed holds for any.",
             )
         ],
         results=[

@@ -14,18 +14,18 @@ FLOOR_BELOW_CEILING = Rule(
 )
 
 
-def floor_column(first: str, width: float = 15) -> Column:
+def floor_column(first: str, width: float = 16) -> Column:
     return Column("floor", "Floor", 'IF({prev.clue}="Too Low",{prev.bid},{prev.floor})', first, width=width)
 
 
-def ceiling_column(first: str, width: float = 15) -> Column:
+def ceiling_column(first: str, width: float = 16) -> Column:
     formula = 'IF({prev.clue}="Too High",{prev.bid},{prev.ceiling})'
     return Column("ceiling", "Ceiling", formula, first, width=width)
 
 
 def clue_column(bid: str, target: str) -> Column:
     return Column(
-        "clue", "Clue", f'IF({bid}>{target},"Too High",IF({bid}<{target},"Too Low","Stop"))', width=10
+        "clue", "Clue", f'IF({bid}>{target},"Too High",IF({bid}<{target},"Too Low","Stop"))', width=11
     )
 
 

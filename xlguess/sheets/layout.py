@@ -23,7 +23,7 @@ GAP = 2.0
 
 Role = Literal[
     "title", "intro", "status", "caption", "header", "left header", "label", "note", "input", "result",
-    "cell", "axis", "link", "quiet header", "quiet cell", "quiet label",
+    "clue", "cell", "note header", "axis", "link", "quiet header", "quiet cell", "quiet label",
 ]  # fmt: skip
 
 
@@ -52,6 +52,9 @@ class Page:
         self.validated: list[tuple[Area, Kind, str]] = []
         # Visible tables, whose first column is empty in a row that is not in use.
         self.tables: list[Area] = []
+        self.clue_columns: list[Area] = []
+        # Results whose last digits mean nothing, and are not shown.
+        self.approximate: list[Area] = []
         # Grids, each with the input past which its columns are greyed out.
         self.greyed: list[tuple[Area, str]] = []
         self.links: dict[tuple[int, int], str] = {}
@@ -121,6 +124,7 @@ def _place_panel(page: Page, sheet: Sheet, typed: Values) -> int:
     for row, line in enumerate(sheet.results, start=top + 1):
         labelled(row, line.label, line.note)
         page.names[line.name] = page.put(row, 2, Formula(line.formula), "result")
+        page.approximate += [page.names[line.name]] * line.approximate
     page.chart_row = top + len(sheet.results) + 2
     return page.chart_row + (CHART_ROWS if sheet.chart else 0)
 
@@ -153,7 +157,7 @@ def _make_room(page: Page, table: Table, working: bool) -> dict[str, int]:
     columns = [column for column in _all_columns(table) if _is_working(table, column) == working]
     if not columns:
         return {}
-    left = page.add_columns(*(column.width for column in columns))
+    left = page.add_columns(*(max(column.width, len(column.header) + 2) for column in columns))
     caption = f"{table.title}: workings" if working and not table.working else table.title
     page.put(CAPTION_ROW, left, caption, "quiet label" if working else "caption")
     if not working:
@@ -192,8 +196,9 @@ def _table_formula(table: Table, column: Column, index: int, letters: dict[str, 
 
 def _place_typed(page: Page, area: Area, column: TypedColumn, values: Sequence[object]) -> None:
     page.validated.append((area, column.kind, column.header))
+    page.clue_columns.append(area)
     for index, cell in enumerate(area.cells):
-        page.put(cell.row, cell.column, values[index] if index < len(values) else None, "input")
+        page.put(cell.row, cell.column, values[index] if index < len(values) else None, "clue")
 
 
 def _place_grid(page: Page, grid: Grid, lefts: dict[str, int]) -> None:

@@ -49,6 +49,7 @@ class Line(NamedTuple):
     label: str
     formula: str
     note: str = ""
+    approximate: bool = False
 
 
 class Column(NamedTuple):
@@ -62,7 +63,7 @@ class Column(NamedTuple):
     formula: str
     first: str | Sequence[str] = ()
     name: str = ""
-    width: float = 15
+    width: float = 16
     number_format: str = "General"
     working: bool = False
     guarded: bool = True

@@ -18,8 +18,8 @@ _SMALLEST_LIST, _LARGEST_LIST = 127, 1023
 
 
 def _payout(guesses: str) -> str:
-    # ROUND drops the binary noise that would make 0.3 less three times 0.1 a loss.
-    return f"ROUND(prize-step*({guesses}-1),12)"
+    # ROUND drops the binary noise that would make 0.3 less three times 0.1 a loss; +0 drops its sign.
+    return f"ROUND(prize-step*({guesses}-1),12)+0"
 
 
 TURNS = Table(
@@ -123,7 +123,8 @@ def describe(settings: Values) -> Sheet:
             Line("total", "Total", f'IF({VALID},SUM(turn_total),"")', "Of one game against each secret"),
             Line("losers", "Secrets that lose", f'IF({VALID},SUMIF(turn_payout,"<0",turn_wins),"")'),
         ],
-        status='"Ready: bisection "&IF(ROUND(answer,12)>0,"wins",IF(ROUND(answer,12)<0,"loses","breaks even"))&'
+        status='"Ready: bisection "&IF(ROUND(answer,12)>0,"wins",IF(ROUND(answer,12)<0,"loses",'
+        '"breaks even"))&'
         '" on average."&IF(COUNT(secret)=0," The secrets are listed only for n up to "&built_size&".","")',
         blocks=[TURNS, secrets, tree],
         chart=Chart("Secrets found on each turn", "Turn", "Secrets", [Series("Secrets", "turn", "wins")]),

@@ -59,7 +59,7 @@ def samples(inputs: Values) -> list[Values]:
 
 
 def describe(settings: Values) -> Sheet:
-    bid = halving.last("bids")
+    bid, chart = halving.last("bids"), halving.bracket_chart("Turn", "Number")
     outcome = (
         f'IF(calc_last_clue="","Waiting: is "&{bid}&" Too High, Too Low, or right (Stop)? Answer beside it.",'
         f'IF(calc_last_clue="Stop","Found "&{bid}&" in "&{halving.plural("COUNT(bids)", "bid")}&'
@@ -97,7 +97,9 @@ def describe(settings: Values) -> Sheet:
         status=clues.status(CLUE, "turn", outcome),
         blocks=[BIDS],
         workings=clues.WORKINGS,
-        chart=halving.bracket_chart("Turn", "Number"),
+        chart=chart._replace(
+            series=[series._replace(marked=True) for series in chart.series], most_points=20
+        ),
         expect=expect,
         expect_anyway=lambda accepted: {"turn_clue": clues.hear(CLUE, accepted["clues"])},
         samples=samples,

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from xlguess.functions.kinds import Choice, Whole
 from xlguess.games import drops, live_search
 from xlguess.sheets import clues, halving
@@ -103,13 +105,17 @@ def expect(inputs: Values) -> Values:
     }
 
 
-def expect_anyway(accepted: Values) -> Values:
-    settled = [
+@cache
+def _expected_grid() -> list[int]:
+    return [
         min(drops.floors_settled(drop_count, bulbs), MAX_FLOORS)
         for drop_count in range(1, _ROWS + 1)
         for bulbs in range(1, _USEFUL_BULBS + 1)
     ]
-    return {"settled": settled, "turn_clue": clues.hear(CLUE, accepted["clues"])}
+
+
+def expect_anyway(accepted: Values) -> Values:
+    return {"settled": _expected_grid(), "turn_clue": clues.hear(CLUE, accepted["clues"])}
 
 
 def honest_clues(floors: int, bulbs: int, threshold: int) -> list[str]:
@@ -137,7 +143,8 @@ def describe(settings: Values) -> Sheet:
         f'IF(answer="{NONE_BREAKS}","Found: none of the floors breaks a bulb.",'
         'IF(answer<>"","Found: floor "&answer&" is the lowest that breaks a bulb.",'
         'IF(next_drop="","Out of rows: every floor so far is safe. Carry on upwards, one floor at a time.",'
-        'IF(worst_case>ROWS(bids),"Out of rows: one bulb may need "&worst_case&" drops, and there are "&ROWS(bids)&'
+        'IF(worst_case>ROWS(bids),"Out of rows: one bulb may need "&worst_case&" drops, '
+        'and there are "&ROWS(bids)&'
         '" rows. Use two bulbs, or drop from floor "&next_drop&".",'
         '"Waiting: drop a bulb from floor "&next_drop&", then pick Broke or Survived beside it."))))'
     )
@@ -145,7 +152,8 @@ def describe(settings: Values) -> Sheet:
     return Sheet(
         kind="threshold",
         title="Few bulbs: find the lowest floor that breaks one",
-        intro="Pick what happened beside each drop. This assumes one repeatable threshold: every bulb breaks from "
+        intro="Pick what happened beside each drop. This assumes one repeatable threshold: "
+        "every bulb breaks from "
         "that floor up, and none below it.",
         inputs=[
             Input("floors", "Floors", Whole(1, MAX_FLOORS), 100, f"Up to {MAX_FLOORS:,}"),
@@ -164,7 +172,8 @@ def describe(settings: Values) -> Sheet:
             Line(
                 "answer",
                 "Lowest that breaks",
-                f'IF({VALID},IF(AND({clues.IN_ORDER},calc_last_clue<>"",{halving.last("turn_open")}=0),{lowest},""),"")',
+                f'IF({VALID},IF(AND({clues.IN_ORDER},calc_last_clue<>"",{halving.last("turn_open")}=0),'
+                f'{lowest},""),"")',
             ),
         ],
         status=clues.status(CLUE, "drop", outcome),

@@ -35,7 +35,8 @@ def draw(chart: Chart, page: Page) -> ScatterChart:
     drawn.x_axis.axPos = "b"
     drawn.x_axis.majorGridlines = None
     drawn.x_axis.scaling.min = 0  # from 1, a short search would get ticks at half turns
-    drawn.x_axis.majorUnit = 1 if chart.most_points <= _MOST_LABELS else None
+    if chart.most_points <= _MOST_LABELS:
+        drawn.x_axis.majorUnit = 1  # type: ignore[union-attr]
     drawn.y_axis.majorGridlines.spPr = GraphicalProperties(ln=_line(theme.RULE, 0.5))  # type: ignore[union-attr]
     for series, colour in zip(chart.series, theme.LINE_COLOURS[len(chart.series)], strict=True):
         drawn.series.append(_series(series, page, colour))

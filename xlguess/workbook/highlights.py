@@ -16,6 +16,12 @@ from xlguess.workbook import theme
 from xlguess.xlsx.cells import Area, column_letters
 
 _ALL_DIGITS = NumberFormat(1, "0")
+# For the five powers of ten from each size up.
+_SHORT_FORMATS = {
+    1e-8: NumberFormat(200, "0.0000000000"),
+    0.001: NumberFormat(201, "0.00000000"),
+    100: NumberFormat(202, "0.0000"),
+}
 
 
 def highlight(sheet: Worksheet, page: Page) -> None:
@@ -36,6 +42,14 @@ def highlight(sheet: Worksheet, page: Page) -> None:
             font=Font(color=theme.AMBER),
             fill=theme.fill(theme.PALE_AMBER),
         )
+    for area in page.approximate:
+        size = f"ABS({area.first.address})"
+        for least, number_format in _SHORT_FORMATS.items():
+            fraction = f"AND({size}>={least:G},{size}<{least * 10**5:G},{size}<>INT({size}))"
+            when(area, f"IF(ISNUMBER({area.first.address}),{fraction})", numFmt=number_format)
+    for area in page.clue_columns:
+        unused = f'AND(${page.tables[0].first.address}="",{area.first.address}="")'
+        when(area, unused, fill=theme.fill("FFFFFF"))
     if page.chart_row:
         panel = Area(page.tab, FIRST_ROW, 2, page.chart_row, 2)
         when(panel, _is_long(panel), numFmt=_ALL_DIGITS)

@@ -63,7 +63,8 @@ def read_recipe(path: Path) -> Recipe:
     version = table.get("format", FORMAT)
     if type(version) is int and not 1 <= version <= FORMAT:
         raise XlguessError(
-            f"{path} has format {version}, and this xlguess reads format {FORMAT}. Upgrade xlguess, or correct it."
+            f"{path} has format {version}, and this xlguess reads format {FORMAT}. Upgrade xlguess, "
+            f"or correct it."
         )
     _require_keys(table, _RECIPE_KEYS, str(path))
     if not table.get("sheet"):

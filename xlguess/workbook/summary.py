@@ -23,7 +23,12 @@ def summary_pages(summary: Summary) -> tuple[Page, list[Page]]:
     widest = max(len(case.tab) for case in summary.cases)
     page.add_columns(max(12, widest + 3), 18, *(max(12, len(label) + 3) for label in headers[2:-1]), 100)
     for column, header in enumerate(headers, start=1):
-        page.put(HEADER_ROW, column, header, "left header" if column in (1, len(headers)) else "header")
+        page.put(
+            HEADER_ROW,
+            column,
+            header,
+            "left header" if column == 1 else "note header" if column == len(headers) else "header",
+        )
     whole = Area(page.tab, FIRST_ROW, 1, HEADER_ROW + len(summary.cases), len(headers))
     column_names = [names.ANSWERS, *(names.input_column(cell.name) for cell in first.inputs), names.STATUSES]
     for column, name in enumerate(column_names, start=2):
@@ -31,6 +36,7 @@ def summary_pages(summary: Summary) -> tuple[Page, list[Page]]:
     page.validated += [
         (page.names[names.input_column(cell.name)], cell.kind, cell.label) for cell in first.inputs
     ]
+    page.approximate.append(page.names[names.ANSWERS])
     page.tables.append(whole)
     page.print_areas.append(whole._replace(top=1))
     total = len(summary.cases)

@@ -43,6 +43,7 @@ def fill(colour: str) -> PatternFill:
 
 
 _LEFT = Alignment(horizontal="left", vertical="center")
+_INDENTED = Alignment(horizontal="left", vertical="center", indent=1)
 _RIGHT = Alignment(horizontal="right", vertical="center")
 _EDGE = Side(style="thin", color="FFC9B458")
 ROW_RULE = Border(bottom=Side(style="thin", color=f"FF{RULE}"))
@@ -54,9 +55,11 @@ LOOKS: dict[Role, Look] = {
     "caption": Look(font(NAVY, bold=True), Alignment(horizontal="left", vertical="bottom")),
     "header": Look(font("FFFFFF", bold=True), _RIGHT, fill(NAVY)),
     "left header": Look(font("FFFFFF", bold=True), _LEFT, fill(NAVY)),
+    "note header": Look(font("FFFFFF", bold=True), _INDENTED, fill(NAVY)),
     "label": Look(font(), _LEFT),
-    "note": Look(font(GREY, 10), Alignment(horizontal="left", vertical="center", indent=1)),
+    "note": Look(font(GREY, 10), _INDENTED),
     "input": Look(font("0000CC"), _RIGHT, fill(YELLOW), Border(_EDGE, _EDGE, _EDGE, _EDGE)),
+    "clue": Look(font("0000CC"), _RIGHT, fill(YELLOW)),
     "result": Look(font(NAVY, bold=True), _RIGHT, fill(PALE_BLUE)),
     "cell": Look(font(), _RIGHT),
     "axis": Look(font(NAVY, bold=True), _RIGHT, fill(PALE_BLUE)),

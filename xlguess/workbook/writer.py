@@ -30,7 +30,7 @@ from xlguess.xlsx.cells import column_letters, quoted
 
 # A fixed date, so that the same recipe always gives the same bytes.
 _EPOCH = datetime(2000, 1, 1)
-_LANDSCAPE_ROWS, _PORTRAIT_ROWS = 30, 90
+_LANDSCAPE_ROWS, _PORTRAIT_ROWS, _PORTRAIT_WIDTH = 30, 90, 200
 
 
 class Tab(NamedTuple):
@@ -144,7 +144,8 @@ def _set_up_view(sheet: Worksheet, page: Page) -> None:
     sheet.print_area = [area.absolute for area in page.print_areas]
     sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     rows = max(area.bottom for area in page.print_areas)
-    wide = len(page.print_areas) > 1 or rows <= _LANDSCAPE_ROWS
+    width = sum(page.widths.get(column, 0) for column in range(1, page.print_areas[0].right + 1))
+    wide = len(page.print_areas) > 1 or rows <= _LANDSCAPE_ROWS or width > _PORTRAIT_WIDTH
     sheet.page_setup.orientation = "landscape" if wide else "portrait"
     sheet.page_setup.fitToWidth = 1
     sheet.page_setup.fitToHeight = 1 if not wide and rows <= _PORTRAIT_ROWS else 0

@@ -81,11 +81,13 @@ def _load(context: Any, path: str) -> Any:
         document.load(options)
     except uno.getClass("com.sun.star.uno.Exception"):
         document.close(True)
-        raise ValueError("it cannot open the file as a spreadsheet; it may be damaged or encrypted.") from None
+        raise ValueError(
+            "it cannot open the file as a spreadsheet; it may be damaged or encrypted."
+        ) from None
     return document
 
 
-def _type(document: Any, cell: Any, value: object) -> None:
+def _type(document: Any, cell: Any, value: Any) -> None:
     # In Calc, only its format tells TRUE from 1.
     if isinstance(value, bool):
         cell.NumberFormat = document.NumberFormats.getStandardFormat(_LOGICAL_FORMAT, document.CharLocale)

@@ -24,16 +24,21 @@ _STATUSES = {
     roots.AT_CEILING: "Found: the formula gives Equals at Ceiling itself.",
     bisection.STOP: "Found: the formula gives exactly Equals at this x.",
     roots.CLOSE: "Within tolerance: the formula passes through Equals at this x.",
-    roots.NO_SIGN_CHANGE: "No sign change: the formula is on the same side of Equals at Floor and at Ceiling. "
+    roots.NO_SIGN_CHANGE: "No sign change: the formula is on the same side of Equals at Floor and "
+    "at Ceiling. "
     "Move one of them.",
-    roots.ERROR_AT_FLOOR: "Bad input: the formula gives an error at Floor. Move Floor, or check the other inputs.",
+    roots.ERROR_AT_FLOOR: "Bad input: the formula gives an error at Floor. Move Floor, "
+    "or check the other inputs.",
     roots.ERROR_AT_CEILING: "Bad input: the formula gives an error at Ceiling. Move Ceiling.",
     roots.ERROR: "Bad input: the formula gives an error at the last bid. Move Floor or Ceiling past that x.",
     search.POLE: "Discontinuity: at the last bid the formula gives an error, a division by zero. "
     "Move Floor or Ceiling past that x.",
-    roots.JUMP: "Discontinuity: at the last bid the formula jumps past Equals, or has a pole. That x is no answer.",
-    roots.TOO_FINE: "Out of rows: Tolerance is finer than a cell's digits can show. Make it larger, or clear it.",
-    roots.NO_ROWS: "Out of rows: bring Floor and Ceiling closer to those of the last row, or raise Tolerance.",
+    roots.JUMP: "Discontinuity: at the last bid the formula jumps past Equals, or has a pole. "
+    "That x is no answer.",
+    roots.TOO_FINE: "Out of rows: Tolerance is finer than a cell's digits can show. Make it larger, "
+    "or clear it.",
+    roots.NO_ROWS: "Out of rows: bring Floor and Ceiling closer to those of the last row, "
+    "or raise Tolerance.",
 }
 
 
@@ -116,8 +121,8 @@ def describe(settings: Values) -> Sheet:
             )
         ],
         results=[
-            Line("answer", "x", _by_outcome(found), "The answer"),
-            Line("calc_value", "Formula gives", value, "At that x"),
+            Line("answer", "x", _by_outcome(found), "The answer", approximate=True),
+            Line("calc_value", "Formula gives", value, "At that x", approximate=True),
             Line("guesses", "Bisection's bids", 'IF(answer="","",COUNT(bids))'),
             *(rivals.RESULTS if compare else ()),
         ],

@@ -114,7 +114,8 @@ class _Reader:
             if not (ends_argument and empty_argument):
                 hint = " For a power, write ^." if before == token.value == "*" else ""
                 raise refusal(
-                    f"a value is missing {f'between {before} and' if before else 'before'} {token.value}.{hint}"
+                    f"a value is missing {f'between {before} and' if before else 'before'} "
+                    f"{token.value}.{hint}"
                 )
         if self._in_array and not self._fits_array(token):
             raise refusal(f"a list in braces can hold only plain numbers, not {token.value}.")

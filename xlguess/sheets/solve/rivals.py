@@ -34,7 +34,8 @@ WORKINGS = [
     Line(
         "calc_allowed",
         "A method has arrived when it is this near bisection's answer",
-        'IF(answer="","",2*IF(ISNUMBER(tolerance),tolerance,calc_digits*IF(answer=0,ceiling-floor,ABS(answer))))',
+        'IF(answer="","",2*IF(ISNUMBER(tolerance),tolerance,calc_digits*IF(answer=0,ceiling-floor,'
+        "ABS(answer))))",
     ),
 ]
 RESULTS = [
@@ -87,7 +88,8 @@ def tables(template: str) -> list[Table]:
     middle = "(floor+ceiling)/2"
     end = (
         'IF({row.gap}="","Error",IF(IF(answer="",FALSE,{row.error}<=calc_allowed),"Arrived",'
-        'IF({row.next}="",IF({row.gap}=0,"Stalled","Flat"),IF(ABS({row.next}-{row.x})<=calc_finest*ABS({row.x}),"Stalled",'
+        'IF({row.next}="",IF({row.gap}=0,"Stalled","Flat"),'
+        'IF(ABS({row.next}-{row.x})<=calc_finest*ABS({row.x}),"Stalled",'
         f'IF(ABS({{row.next}}-{middle})>calc_far*(ceiling-floor),"Diverged","")))))'
     )
     between_ends = "ceiling-(ceiling-floor)*(calc_ceiling_gap/2/(calc_ceiling_gap/2-calc_floor_gap/2))"
@@ -101,7 +103,7 @@ def tables(template: str) -> list[Table]:
             Column("end", "Ends?", end, width=9),
         ]
         columns = [
-            Column("x", "x", "{prev.next}", middle if method == "newton" else between_ends, width=17),
+            Column("x", "x", "{prev.next}", middle if method == "newton" else between_ends, width=20),
             Column(
                 "error",
                 "Error",

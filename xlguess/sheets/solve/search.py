@@ -44,23 +44,23 @@ def bids_table(template: str) -> Table:
     limit = 'IF({row.ceiling}-{row.floor}<=calc_finest*ABS({row.bid}),"Limit","")'
     straight = "ABS({row.rise}-{prev.rise}/2)<calc_straight*{prev.rise}"
     columns = [
-        halving.floor_column("floor", 17),
+        halving.floor_column("floor", 20),
         Column(
             "bid",
             "Bid, x",
             "IF(AND({row.turn}=calc_zero_turn,{row.floor}<0,{row.ceiling}>0),0,({row.floor}+{row.ceiling})/2)",
             name="bids",
-            width=17,
+            width=20,
         ),
-        Column("value", "Formula gives", value_of(template, "{row.bid}"), width=17),
+        Column("value", "Formula gives", value_of(template, "{row.bid}"), width=20),
         Column(
             "clue",
             "Clue",
             'IF({row.gap}="","Error",IF({row.gap}=0,"Stop",'
             'IF(SIGN({row.gap})=SIGN({row.ceiling_gap}),"Too High","Too Low")))',
-            width=10,
+            width=11,
         ),
-        halving.ceiling_column("ceiling", 17),
+        halving.ceiling_column("ceiling", 20),
         Column("gap", "Gap to Equals", gap_of("{row.value}"), working=True),
         moved_by("Too Low", "floor_gap", "calc_floor_gap"),
         moved_by("Too High", "ceiling_gap", "calc_ceiling_gap"),

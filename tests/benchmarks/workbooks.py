@@ -1,0 +1,115 @@
+"""Whole commands beside their rivals, and how they grow: python -m tests.benchmarks.workbooks [speed|growth]
+
+Needs LibreOffice, and the `benchmark` extra for the `formulas` package.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+
+from tests.benchmarks.timing import as_memory, as_ratio, as_time, machine, print_table, process_seconds
+from xlguess.engines.office import office_environment, require_soffice
+
+XLGUESS = shutil.which("xlguess", path=sysconfig.get_path("scripts"))
+# The default workbook's cells, written by openpyxl with no engine and no check.
+WRITE_ONLY = """
+from xlguess.sheets.layout import lay_out
+from xlguess.workbook.plan import plan
+from xlguess.workbook.writer import Tab, write
+tabs = [Tab(lay_out(sheet, tab, typed), sheet.kind, sheet.chart) for tab, sheet, typed in plan([], {}).items]
+open("plain.xlsx", "wb").write(write(tabs, ""))
+"""
+FORMULAS = "import formulas; formulas.ExcelModel().loads('xlguess.xlsx').finish().calculate()"
+
+
+def convert(book):
+    profile = f"-env:UserInstallation={Path('profile').absolute().as_uri()}"
+    return [require_soffice(), profile, "--headless", "--convert-to", "xlsx", "--outdir", "converted", book]
+
+
+def peak_memory(command):
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = status
+    assert status == 0, command
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
+def speed(repeats=10):
+    build, check = [XLGUESS, "build"], [XLGUESS, "check", "xlguess.xlsx"]
+    commands = [
+        build,
+        [sys.executable, "-c", WRITE_ONLY],
+        convert("plain.xlsx"),
+        check,
+        convert("xlguess.xlsx"),
+    ]
+    commands += [[XLGUESS, "call", "GUESS_COST", "10"], [sys.executable, "-c", "pass"]]
+    options = {"env": office_environment(), "stderr": subprocess.DEVNULL}
+    built, written, filled, checked, converted, called, bare = process_seconds(
+        *commands, repeats=repeats, **options
+    )
+    assert {"plain.xlsx", "xlguess.xlsx"} <= set(os.listdir("converted"))
+
+    def faster(work, ours, rival, theirs):
+        return [work, as_time(ours), rival, as_time(theirs), f"{as_ratio(theirs / ours)} faster"]
+
+    yield faster("check the default workbook", checked, "LibreOffice's convert of it", converted)
+    if find_spec("formulas") and repeats > 1:
+        (calculated,) = process_seconds([sys.executable, "-c", FORMULAS], repeats=1, **options)
+        yield faster("the same", checked, "`formulas` calculating it", calculated)
+    yield faster("build it, values stored", built, "openpyxl writing it, then that convert", written + filled)
+    ratio = f"{as_ratio(called / bare)} its time"
+    yield ["`xlguess call GUESS_COST 10`", as_time(called), "a bare Python start", as_time(bare), ratio]
+    yield ["peak memory of that build", as_memory(peak_memory(build)), "", "", ""]
+
+
+def growth(sheets=(10, 100), files=(3, 30), grids=(60, 200), repeats=2):
+    def row(work, amounts, commands):
+        times, peaks = process_seconds(*commands, repeats=repeats), [peak_memory(each) for each in commands]
+        return [work, as_ratio(amounts[1] / amounts[0]), *(
+            f"{show(small)} to {show(large)}: {as_ratio(large / small)}"
+            for show, (small, large) in ((as_time, times), (as_memory, peaks))
+        )]  # fmt: skip
+
+    def build_and_check(what, amounts, sizes, arguments):
+        yield row(
+            f"build {what}", amounts, [[XLGUESS, "build", *arguments(n), "-o", f"{n}.xlsx"] for n in sizes]
+        )
+        yield row("check them", amounts, [[XLGUESS, "check", f"{n}.xlsx"] for n in sizes])
+
+    yield from build_and_check(
+        "{} and {} clock sheets".format(*sheets), sheets, sheets, lambda n: ["clock"] * n
+    )
+    subprocess.run([XLGUESS, "build"], check=True, stdout=subprocess.DEVNULL)
+    copies = [shutil.copy("xlguess.xlsx", f"copy{number}.xlsx") for number in range(files[1])]
+    yield row(
+        "check {} and {} default workbooks".format(*files),
+        files,
+        [[XLGUESS, "check", *copies[:n]] for n in files],
+    )
+    # Each of a grid's n^2/2 cells looks at n/3 guesses on average.
+    cubes = [n**3 for n in grids]
+    yield from build_and_check(
+        "grids of {} and {}".format(*grids), cubes, grids, lambda n: ["cost", f"--set=size={n}"]
+    )
+
+
+def main(parts):
+    print(machine())
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        if "speed" in parts:
+            print_table(["work", "time", "against", "its time", "result"], speed())
+        if "growth" in parts:
+            print_table(["work", "more work", "time", "peak memory"], growth())
+        os.chdir(Path(folder).parent)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or ["speed", "growth"])

@@ -1,0 +1,194 @@
+import random
+
+import formualizer
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import load_workbook
+
+import xlguess
+from tests.workbook.editing import stored
+from xlguess.checking.probing import probe
+from xlguess.sheets.layout import Formula, Page
+from xlguess.sheets.model import Probe
+from xlguess.sheets.solve.formula import read_formula
+from xlguess.sheets.solve.known_functions import ARGUMENT_COUNTS, TRUSTED
+from xlguess.workbook.writer import Tab, write
+from xlguess.xlsx.cells import Area, CellError
+
+
+@pytest.mark.parametrize(
+    ("typed", "in_file"),
+    [
+        ("=-pmt(X/12, Months, LOAN)", "-PMT(A1/12,months,loan)"),
+        ("ROUND(x;2)-1", "ROUND(A1,2)-1"),
+        ("exp(x)+max(x,tax)+xx", "EXP(A1)+MAX(A1,tax)+xx"),
+        ("if(“x;{x}”=“a”;x;2)", 'IF("x;{x}"="a",A1,2)'),
+        ("norm.s.dist(x,true)", "_xlfn.NORM.S.DIST(A1,TRUE)"),
+        ("_xlfn.GAMMA(x)", "_xlfn.GAMMA(A1)"),
+        ("x² − 10e-3 × sin (x)\n", "A1^2-10E-3*SIN(A1)"),
+        ("SUM({1,-2;3,4})*x", "SUM({1,-2;3,4})*A1"),
+        ("PV(x,10,,100)+5%", "PV(A1,10,,100)+5%"),
+        ("r*x+c+B2+inf+answer", "in_r*A1+in_c+in_b2+inf+in_answer"),
+    ],
+)
+def test_formulas_as_people_type_them(typed, in_file):
+    formula = read_formula(typed)
+    assert formula.template.format(x="A1") == in_file
+    assert read_formula(formula.shown) == formula
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("", "must be text"),
+        ("1+1", "does not use x"),
+        ("2x", "To multiply"),
+        ("2(x+1)", "To multiply"),
+        ("(x)(x)", "To multiply"),
+        ("x x", "operator is missing"),
+        ("x**2", "For a power"),
+        ("x^2=2", "as equals"),
+        ("x+", "must follow"),
+        ("*x", "value is missing"),
+        ("SIN(x", "never closed"),
+        ("x)", "never opened"),
+        ("x+()", "value is missing"),
+        ("SIN(x}", "cannot be read"),
+        ('x&"a', "cannot be read"),
+        ("x-0,5", "decimals with a point"),
+        ("ROUND(x*0,5;2)", "decimals with a point"),
+        ("PMT(x,60)", "PMT takes 3 to 5 arguments, not 2"),
+        ("PI(x)", "PI takes 0 arguments, not 1"),
+        ("SQR(x)", "Did you mean SQRT"),
+        ("x+$A$1", "cell reference"),
+        ("SUM(A1:A3)+x", "cell reference"),
+        ("x+[Book2]Sheet1!A1", "external reference"),
+        ("x+'other sheet'!A1", "external reference"),
+        ("x+app|topic!item", "external reference"),
+        ('x+LEN(WEBSERVICE("a"))', "reaches outside"),
+        ('x+INDIRECT("A1")', "reads other cells"),
+        ("x-RAND()", "another value each time"),
+        ("SUM({1,x})", "only plain numbers"),
+        ("SUM({1,2;3})*x", "equally long"),
+        ("x-1e999", "too large"),
+        ("x+#N/A", "neither a number nor a name"),
+        ("x-floor", "setting of the sheet"),
+        ("x\x00", "invisible"),
+        ("(" * 60 + "x" + ")" * 60, "limit of 50"),
+        ("x+" * 1500 + "x", "limit of 2,000"),
+    ],
+)
+def test_refusals_name_the_cause_and_write_nothing(cli, tmp_path, typed, cause):
+    status, _, message = cli("build", "solve", "--set", f"formula={typed}", "-o", tmp_path / "a.xlsx")
+    assert status == 2
+    assert cause in message
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_name_needs_a_value(cli, tmp_path):
+    status, _, message = cli("build", "solve", "--set", "formula=x-rate", "-o", tmp_path / "a.xlsx")
+    assert (status, "--set rate=" in message) == (2, True)
+
+
+PIECES = [
+    "x",
+    "2",
+    "0.5",
+    "rate",
+    "+",
+    "-",
+    "*",
+    "^",
+    "%",
+    "(",
+    ")",
+    ",",
+    ";",
+    "SIN(",
+    "MAX(",
+    "{",
+    "}",
+    '"',
+    " ",
+    "<",
+    ":",
+    "'",
+]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=7).map("".join), min_size=50, max_size=50))
+def test_whatever_is_accepted_is_a_formula_to_an_independent_parser(texts):
+    for typed in texts:
+        try:
+            formula = read_formula(f"x{typed}")
+        except xlguess.XlguessError:
+            continue
+        assert formualizer.parse("=" + formula.template.format(x="A1")) is not None
+
+
+def values_of(engine, typed, points):
+    request = Probe(f"({read_formula(typed).template})*1", [], ["x"], "")
+    return [value for _, value in probe(request, {"x": points}, engine)["x"]]
+
+
+TRUSTED_USES = [
+    *(f"{name}(x)" for name in sorted(TRUSTED) if ARGUMENT_COUNTS[name] == (1, 1)),
+    *(
+        f"{name}({arguments})"
+        for name in ("PMT", "PV", "FV")
+        for arguments in ("x/99,12,900", "0.05,x,900,50,1")
+    ),
+    *("NPV(x/99,-5,3,4)", "MIN(x,1)", "MAX(x,1,2)", "SUM(x,PI())", "IF(x>=1,x,-x)", "IF(x<>1,2)", "(x>1)*2"),
+    *("-x^2", "2^-x", "x^2.5", "x^-2", "1/x", "--x", "2-x-1", "8/x/2", "2*x^2/3", "(x^2)^3", "+x"),
+]
+
+
+@pytest.mark.parametrize("typed", TRUSTED_USES)
+def test_the_embedded_engine_is_trusted_only_where_it_agrees(embedded, libreoffice, typed):
+    assert not read_formula(typed).doubt
+    rng = random.Random(5)
+    points = [0.0, 1.0, -1.0, 2.0, 0.5, -0.5, 800.0, *(rng.uniform(-9, 9) for _ in range(30))]
+    for x, ours, theirs in zip(
+        points, values_of(embedded, typed, points), values_of(libreoffice, typed, points), strict=True
+    ):
+        if isinstance(theirs, CellError):
+            assert isinstance(ours, CellError), x
+        else:
+            assert ours == pytest.approx(theirs, rel=1e-11), x
+
+
+def test_libreoffice_knows_every_function_by_its_spelling_in_the_file(libreoffice):
+    calls = {name: f"{name}({','.join(['1'] * least)})+x" for name, (least, _) in ARGUMENT_COUNTS.items()}
+    unknown_or_miscounted = {"#NAME?", "Err:508", "Err:509", "Err:510", "Err:511"}
+    page = Page("calls", "", "")
+    page.print_areas.append(Area("calls", 1, 1, 1, 1))
+    cells = {
+        name: page.put(row, 1, Formula(read_formula(call).template.format(x="0")), "cell")
+        for row, (name, call) in enumerate(calls.items(), start=6)
+    }
+    values = libreoffice.calculate(write([Tab(page)], ""), list(cells.values()))
+    assert [name for name, area in cells.items() if str(values[area.first]) in unknown_or_miscounted] == []
+
+
+DOUBTFUL = {"formula": "x^2^3", "equals": 64, "floor": 0, "ceiling": 5}
+
+
+@pytest.mark.libreoffice
+def test_a_doubtful_formula_gets_its_values_from_libreoffice(tmp_path):
+    built = xlguess.build("solve", output=tmp_path / "a.xlsx", **DOUBTFUL)
+    assert stored(built.path, "solve", "answer")[0] == pytest.approx(
+        2, rel=1e-10
+    )  # Excel reads it as (x^2)^3
+    assert xlguess.check(built.path).ok
+
+
+def test_without_libreoffice_its_values_are_left_out(tmp_path, monkeypatch, cli):
+    monkeypatch.setenv("XLGUESS_SOFFICE", str(tmp_path / "none"))
+    settings = {f"solve.{name}": value for name, value in DOUBTFUL.items()}
+    built = xlguess.build("clock", "solve", output=tmp_path / "a.xlsx", settings=settings)
+    assert stored(built.path, "solve", "answer")[0] is None
+    assert built.statuses == {"clock": "Found 407 in 10 bids."}
+    assert "without values" in built.notes[0]
+    assert built.notes[0] in [row[0] for row in load_workbook(built.path)["About"].values]
+    assert cli("check", built.path)[0] == 2
