@@ -158,7 +158,7 @@ def of_cells(cells):
 
 
 def well_known(price=407, ceiling=1024):
-    """The Clock Game as it is usually typed in: no rounding, and only the first row after a win is emptied."""
+    """The usual Clock Game: no rounding, and only the first row after a win is emptied."""
     cells = {
         "A1": "Floor",
         "B1": "Bid",

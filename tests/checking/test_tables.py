@@ -161,6 +161,13 @@ def test_two_tables_side_by_side_each_have_their_own_price(check, no_office):
     ]
 
 
+def test_inputs_and_totals_that_touch_the_table(check, no_office):
+    inputs = {"A1": "Floor", "B1": 0, "A2": "Ceiling", "B2": 1024, "A3": "Price", "B3": 407}
+    totals = {f"{column}13": f"=SUM({column}2:{column}12)" for column in "CDF"}
+    report = check(workbook(Style(CLASSIC, inputs | totals, "$B$3", top=1, left=3, first=("=B1", "=B2"))))
+    assert (report.ok, report.sheets[0].area) == (True, "C2:F12")
+
+
 def test_a_random_price_is_the_saved_one(check, any_machine):
     book = workbook(classic, {"B1": "=RANDBETWEEN(1,1023)"})
     assert check(book).ok

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.checking.styles import CSV_407, GAME_407
+from xlguess import XlguessError
 from xlguess.checking.delimited import read_delimited
 from xlguess.checking.foreign import Foreign
 from xlguess.checking.numbers import number
@@ -50,6 +51,10 @@ ORDINARY = {
     "decimal comma": as_csv(game(lambda n: f"{n},00 €"), ";"),
     "empty rows": CSV_407.replace("\n", "\n\n"),
     "units and a total": CSV_407.replace("Ceiling\n", "Ceiling\nUSD,USD,,USD\n") + "Total,3961,,\nBids,10\n",
+    "a total without a label": CSV_407 + "3018,4041,,5064\n",
+    "wordy headers": CSV_407.replace(
+        "Floor,Bid,Clue,Ceiling", "Lowest number,Next guess ($),,Highest number"
+    ),
     "repeated header": CSV_407.replace("384,400,", "Floor,Bid,Clue,Ceiling\n384,400,"),
     "price in a sentence": CSV_407.replace("Price,407", "The price is 407"),
     "no price": CSV_407.replace("Price,407", ""),
@@ -70,7 +75,7 @@ def test_an_ordinary_csv_gives_the_clean_files_result(check, content):
 
 @pytest.mark.parametrize("name", [name for name, content in ORDINARY.items() if isinstance(content, str)])
 def test_and_a_wrong_number_in_it_is_found(check, name):
-    (wrong,) = check(ORDINARY[name].replace("448", "449", 1)).differences
+    (wrong,) = check(ORDINARY[name].replace("448", "449", 1).replace("4041", "4042")).differences
     assert wrong.expected == 448
 
 
@@ -106,6 +111,8 @@ def test_a_whole_bid_is_never_taken_for_a_rounded_one(check):
     [
         ("Target,300\n" + CSV_407, "could be in B1 or in B2. Say which with --target"),
         (CSV_407.replace("Price,407", "").replace("Stop", ""), "--target"),
+        (CSV_407.replace("0,512,", "n/a,512,"), "no number as its floor"),
+        (CSV_407.replace("1024", "#REF!"), "no number as its ceiling"),
         (CSV_407.replace("Floor,Bid,Clue,Ceiling", "Ceiling,Bid,Clue,Floor"), "swapped"),
         ("Price,3\nLow,Guess,Mid,High\n0,5,4,8\n0,3,2,4\n", "B2 and C2 each name a bid column"),
         ("Price,407\nBid,Clue,Floor,Ceiling\n512,Too High,0,512\n256,Too Low,256,512\n", "after each bid"),
@@ -115,6 +122,26 @@ def test_what_is_ambiguous_is_said(check, content, cause):
     report = check(content)
     assert (report.status, report.differences) == ("unconfirmed", [])
     assert cause in report.unconfirmed[0]
+
+
+def test_a_target_column_above_a_row_of_units(check):
+    rows = [("Target", *HEADER), ["ft"] * 5, *(("407.407", *row) for row in drops(repr)[2:])]
+    assert check(as_csv(rows)).ok
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("Floor,Bid,Ceiling\n", "have no turns"), ("Floor,Bid,Roof\n0,5,9\n", "name no ceiling")],
+)
+def test_headers_that_nearly_make_a_table_are_named(check, content, cause):
+    with pytest.raises(XlguessError, match=f"headers at CSV!A1 {cause}"):
+        check(content)
+
+
+def test_a_bid_that_equals_the_sum_of_those_above_is_no_total(check):
+    assert (
+        check("Price,6\nFloor,Bid,Ceiling\n-45,-8,30\n-8,11,30\n-8,1,11\n1,4,11\n").differences[0].found == 4
+    )
 
 
 def test_a_bracketing_table_is_known_by_its_missing_bounds(check):

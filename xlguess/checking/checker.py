@@ -58,6 +58,7 @@ class Checker:
             marked = marked_copy(source, report)
             require_markable(path, mark, force)  # it may have been written in the meantime
             files.write(mark, marked)
+            report = report._replace(notes=(*report.notes, f"Wrote the marked copy {mark}."))
         return report
 
     def _as_xlsx(self, content: bytes, found: str, label: str) -> bytes:
@@ -89,8 +90,7 @@ class Checker:
         own, engine = own_sheets(package), self._engines.quickest()
         formulas = {sheet.tab: sheet.formulas for sheet in own}
         for tab in package.sheets:
-            text = " ".join((formulas.get(tab) or package.formulas(tab)).values())
-            if mentions_our_functions(text):
+            if any(map(mentions_our_functions, (formulas.get(tab) or package.formulas(tab)).values())):
                 return None
         if not own or not is_embedded(engine):
             return None

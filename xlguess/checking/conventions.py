@@ -37,13 +37,7 @@ class Convention(NamedTuple):
 
 
 def choose_game(trace: Trace, options: Options, about_dropping: bool) -> str:
-    game = options.game
-    if not game and None in (trace.start(FLOOR), trace.start(CEILING)):
-        # Without bounds, only a second bid that doubles or halves the first shows a bracketing search.
-        first, second = trace.number(BID, 0), trace.number(BID, min(1, trace.turns - 1))
-        unbounded = trace.table.start(FLOOR) is None and trace.table.start(CEILING) is None
-        if first and (unbounded or first == trace.target or second in (first * 2, (first + 1) // 2)):
-            game = BRACKET
+    game = options.game or (BRACKET if _starts_unbounded(trace) else None)
     if game == BRACKET:
         start = trace.number(BID, 0)
         if start is None or start < 1 or start % 1:
@@ -52,6 +46,19 @@ def choose_game(trace: Trace, options: Options, about_dropping: bool) -> str:
     if trace.bracket[0] > trace.bracket[1]:
         raise XlguessError("The first floor is above the first ceiling. Are the two columns swapped?")
     return game or (CLOCK if trace.is_whole and not about_dropping else BULBS)
+
+
+def _starts_unbounded(trace: Trace) -> bool:
+    """A damaged first row lacks a bound too, so the second bid must double or halve the first."""
+    if trace.table.start(FLOOR) is None and trace.table.start(CEILING) is None:
+        return True
+    if trace.start(CEILING) is not None or (trace.start(FLOOR) or 0) > 1:
+        return False
+    ceiling = trace.shown(CEILING, 0) if CEILING in trace.table.columns else None
+    if isinstance(ceiling, CellError) or any(map(str.isdigit, str(ceiling))):
+        return False
+    first, second = trace.number(BID, 0) or 0, trace.number(BID, min(1, trace.turns - 1))
+    return first == trace.target or second in (first * 2, (first + 1) // 2)
 
 
 def infer(game: str, traces: Sequence[Trace], options: Options) -> Convention:

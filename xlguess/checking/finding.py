@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
+from math import isclose
 from typing import NamedTuple
 
 from xlguess.checking.book import Book
@@ -16,6 +18,7 @@ from xlguess.xlsx.cells import Cell, CellError, Value
 _NUMBERS = (FLOOR, BID, CEILING)
 _WIDEST_GAP = 4  # columns between two headers of one table
 _MOST_SKIPPED_ROWS = 3
+_LONGEST_SEARCH = 200
 
 
 class Heading(NamedTuple):
@@ -37,13 +40,27 @@ class Heading(NamedTuple):
 
 
 def find_headings(book: Book, sheet: str) -> list[Heading]:
-    named = {cell: role for cell in book.cells[sheet] if (role := _role(book, cell))}
+    named = _named(book, sheet)
     for across in (False, True):
         headings = [heading for heading in _headings(named, across) if len(_turns(book, heading)) > across]
         # "Low 1, High 100, Guess 50" beside a table is a block of inputs.
         if headings := [each for each in headings if len(_turns(book, each)) > 1] or headings:
             return [heading for heading in headings if not _repeats(book, heading, 0)]
     return []
+
+
+def near_miss(book: Book, sheets: Sequence[str]) -> str:
+    """Why the row that looks most like a table's headers is not one."""
+    rows = [
+        list(cells) for sheet in sheets for _, cells in groupby(_named(book, sheet), lambda cell: cell.row)
+    ]
+    roles = {row[0]: {_role(book, cell) for cell in row} for row in rows}
+    first = max(roles, key=lambda cell: len(roles[cell]), default=None)
+    if first is None or len(roles[first]) < 2:
+        return ""
+    missing = " or ".join(role for role in _NUMBERS if role not in roles[first])
+    lack = f"name no {missing}" if missing else "have no turns of a search under them"
+    return f"The headers at {first.sheet}!{first.address} {lack}. "
 
 
 def table_under(book: Book, heading: Heading, values: Mapping[Cell, Value]) -> Table:
@@ -69,6 +86,10 @@ def table_under(book: Book, heading: Heading, values: Mapping[Cell, Value]) -> T
     if clue_count(best)[0] or clue_count(best)[1] > 1:
         headers[CLUE] = best
     return Table({role: column(header) for role, header in headers.items()}, list(headers.values()))
+
+
+def _named(book: Book, sheet: str) -> dict[Cell, str]:
+    return {cell: role for cell in book.cells[sheet] if (role := _role(book, cell))}
 
 
 def _role(book: Book, cell: Cell) -> str | None:
@@ -125,8 +146,7 @@ def _turns(book: Book, heading: Heading) -> list[int]:
             if not _repeats(book, heading, offset):
                 break
             continue
-        edge = heading.step(heading.first, offset)
-        if any(names_a_total(book.stored.get(heading.step(edge, aside=-back))) for back in range(3)):
+        if _is_a_total(book, heading, offset, turns):
             continue
         numeric = [_is_numeric(book, cell) for cell in cells]
         follows = offset == (turns[-1] if turns else 0) + 1
@@ -135,6 +155,25 @@ def _turns(book: Book, heading: Heading) -> list[int]:
         if sum(numeric) > (1 if follows else 2) or bid_alone or sum(numeric) == 2 and not turns:
             turns.append(offset)
     return turns
+
+
+def _is_a_total(book: Book, heading: Heading, offset: int, turns: Sequence[int]) -> bool:
+    edge = heading.step(heading.first, offset)
+    if any(names_a_total(book.stored.get(heading.step(edge, aside=-back))) for back in range(3)):
+        return True
+    bid = heading.step(heading.cells[BID][-1], offset)
+    if bid in book.formulas:
+        summed = re.fullmatch(r"=(?:SUM|COUNT)\(([^()]+)\)", book.formulas[bid], re.I)
+        area = book.area(summed[1], bid.sheet) if summed else None
+        return area is not None and area.size > 1 and heading.place(area.first) == heading.place(bid)
+
+    def adds_up(cell: Cell) -> bool:
+        above = sum(number(book.stored.get(heading.step(cell, turn - offset))) or 0 for turn in turns)
+        total = number(book.stored.get(cell))
+        return total is None or isclose(total, above, rel_tol=1e-6)
+
+    cells = (heading.step(heading.cells[role][-1], offset) for role in _NUMBERS)
+    return 2 < len(turns) < _LONGEST_SEARCH and all(map(adds_up, cells))
 
 
 def _repeats(book: Book, heading: Heading, offset: int) -> bool:

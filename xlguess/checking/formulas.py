@@ -27,7 +27,7 @@ _OURS = re.compile(r"(?:^|[.!@]|^_xldudf_\w*?)GUESS[._](\w+)$", re.I)
 
 # The embedded engine agrees with LibreOffice on these, given single values or plain ranges.
 _LOGIC = "AND CHOOSE FALSE IF IFERROR ISBLANK ISERROR ISLOGICAL ISNUMBER ISTEXT NA NOT OR TRUE"
-_ARITHMETIC = "ABS AVERAGE INT MAX MIN MOD QUOTIENT ROUND ROUNDDOWN ROUNDUP SIGN SUM TRUNC"
+_ARITHMETIC = "ABS AVERAGE CEILING FLOOR INT MAX MIN MOD QUOTIENT ROUND ROUNDDOWN ROUNDUP SIGN SUM TRUNC"
 PLAIN_FUNCTIONS = frozenset(f"{_LOGIC} {_ARITHMETIC} COUNT COUNTIF INDEX LOWER NOW ROWS TRIM UPPER".split())
 
 
@@ -52,7 +52,8 @@ def function_called(spelling: str) -> str | None:
 
 
 def mentions_our_functions(formula: str) -> bool:
-    return "GUESS" in formula.upper() and any(map(function_called, functions(formula)))
+    upper = formula.upper()
+    return ("GUESS_" in upper or "GUESS." in upper) and any(map(function_called, functions(formula)))
 
 
 def operands(formula: str) -> list[str]:

@@ -62,7 +62,7 @@ def _marks(report: Report) -> dict[Cell, tuple[PatternFill, list[str]]]:
         fill, lines = marks.get(difference.cell, (_CONSEQUENCE, []))
         marks[difference.cell] = (
             _CAUSE if is_first else fill,
-            [*lines, f"This cell {sentence(difference)}."],
+            [*lines, sentence(difference)],
         )
     return marks
 

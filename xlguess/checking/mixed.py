@@ -6,6 +6,7 @@ from xlguess.checking.book import Book, read_book
 from xlguess.checking.calculation import Calculation
 from xlguess.checking.delimited import read_delimited
 from xlguess.checking.engine_pool import EnginePool, is_embedded
+from xlguess.checking.finding import near_miss
 from xlguess.checking.foreign import Foreign
 from xlguess.checking.formulas import mentions_our_functions
 from xlguess.checking.options import Options
@@ -45,7 +46,8 @@ def check_mixed(source: Package | bytes, label: str, engines: EnginePool, option
     if not sheets:
         raise XlguessError(
             f"{label} has nothing to check: no sheet that xlguess built, no GUESS_ cell, and no search under "
-            "headers such as Floor, Bid and Ceiling. Point at the cells with --bids or --grid."
+            f"headers such as Floor, Bid and Ceiling. {near_miss(book, others)}"
+            "Point at the cells with --bids or --grid."
         )
     order = {tab: index for index, tab in enumerate(book.sheets)}
     return report._replace(sheets=sorted(sheets, key=lambda sheet: order[sheet.sheet]))

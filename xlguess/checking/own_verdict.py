@@ -15,7 +15,7 @@ from xlguess.sheets import cases
 from xlguess.xlsx.cells import Cell, CellError, Value
 
 # Our own formulas use these too, in ways that are tested in every engine.
-_OUR_FUNCTIONS = PLAIN_FUNCTIONS | {"MATCH", "SUMIF", "SUMPRODUCT"}
+OUR_FUNCTIONS = PLAIN_FUNCTIONS | {"COLUMNS", "ERROR.TYPE", "LOG", "MATCH", "SUMIF", "SUMPRODUCT"}
 
 
 def check_own(book: bytes, sheets: list[OwnSheet], engine: Engine, sweep: bool) -> list[SheetReport]:
@@ -73,6 +73,6 @@ def _cause_afterwards(
         return ""
     wrong = report.differences[0]
     probe = own.kind != cases.KIND and own.description(own.shown(values)).probe
-    usual = _OUR_FUNCTIONS.union(functions(probe.formula) if probe else ())
+    usual = OUR_FUNCTIONS.union(functions(probe.formula) if probe else ())
     function = unusual_function(wrong.formula or "", usual)
     return function and not_trusted(f"{function} in {wrong.cell.address}")

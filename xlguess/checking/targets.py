@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from xlguess.checking.book import Book
+from xlguess.checking.book import LAST_COLUMN, Book
 from xlguess.checking.numbers import is_a_number, number
 from xlguess.checking.table import Table
 from xlguess.checking.vocabulary import (
@@ -55,7 +55,7 @@ class Targets:
         bounds = (table.columns[role][0] for role in (FLOOR, CEILING) if role in table.columns)
         start = set(self._book.feeding(bounds))
         used, near, far = [], [], []
-        for label, cell, rank in self._labelled:
+        for label, cell, rank in [*self._labelled, *self._in_own_column(table)]:
             target = self._labelled_target(table, label, cell)
             if cell in inside:
                 continue
@@ -63,7 +63,7 @@ class Targets:
                 used.append(target)
             elif rank == 0 and cell.sheet == table.sheet:
                 near.append(target)
-            elif rank == 0 and not self._has_own_search(cell.sheet):
+            elif rank == 0 and cell.sheet not in self._sheets_with_bids:
                 far.append(target)
         candidates = used or near or self._used_by_the_turns(table, start) or far
         if len({repr(target.cells) if used else number(target.value) for target in candidates}) > 1:
@@ -86,6 +86,14 @@ class Targets:
                 if area and area.size == 1:
                     found.append((name, area.first, 0))
         return found
+
+    def _in_own_column(self, table: Table) -> Iterator[tuple[Cell, Cell, int]]:
+        """A label among the headers means the first turn's cell, even past a row of units."""
+        for header in table.headers[:1]:
+            for label in self._book.within(header.area._replace(left=1, right=LAST_COLUMN)):
+                cell = label._replace(row=table.columns[BID][0].row)
+                if names_a_target(self._values.get(label)) and is_a_number(self._values.get(cell)):
+                    yield label, cell, 0
 
     def _meant_by(self, label: Cell, text: str) -> Iterator[Cell]:
         if is_a_number(_number_in(text)):
@@ -110,8 +118,14 @@ class Targets:
             return target._replace(cells=list(dict.fromkeys(map(self._book.source, column))))
         return target
 
-    def _has_own_search(self, sheet: str) -> bool:
-        return any(role_of(self._book.stored.get(cell)) == BID for cell in self._book.cells[sheet])
+    @cached_property
+    def _sheets_with_bids(self) -> set[str]:
+        """A target on one of these belongs to that sheet's own search."""
+        return {
+            cell.sheet
+            for cell, text in self._book.stored.items()
+            if isinstance(text, str) and role_of(text) == BID
+        }
 
     def _used_by_the_turns(self, table: Table, start: set[Cell]) -> list[Target]:
         """The numbers that the formulas use, other than those that the search starts from."""

@@ -48,11 +48,9 @@ def typed(inputs: Mapping[str, object]) -> str:
 
 
 def sentence(difference: Difference) -> str:
-    """What is wrong with a cell, after its address."""
+    when = f"With {typed(difference.inputs)}, " if difference.inputs else ""
     values = f"shows {shown(difference.found)} where Python expects {shown(difference.expected)}"
-    return f"{values}: {difference.reason}" + (
-        f" (with {typed(difference.inputs)})" if difference.inputs else ""
-    )
+    return f"{when}{difference.cell.sheet}!{difference.cell.address} {values}: {difference.reason}."
 
 
 def full_report(report: Report) -> str:
@@ -75,7 +73,7 @@ def one_line(outcome: Report | Failure) -> str:
     detail = outcome.unconfirmed[:1]
     for wrong in outcome.differences[:1]:
         formula = f" Formula: {wrong.formula}" if wrong.formula else ""
-        detail = [f"{wrong.cell.sheet}!{wrong.cell.address} {sentence(wrong)}.{formula}"]
+        detail = [sentence(wrong) + formula]
     return _printable(" ".join([start, _effort(outcome), *detail]))
 
 
@@ -88,17 +86,21 @@ def total_line(statuses: Sequence[str]) -> str:
 
 def _effort(report: Report) -> str:
     how = "values alone" if report.engine == NO_ENGINE else f"calculated by {report.engine}"
-    return f"{_count(report.cells, 'cell')}, {how}."
+    swept = sum(sheet.swept for sheet in report.sheets)
+    return f"{_extent(report.cells, swept)}, {how}."
+
+
+def _extent(cells: int, swept: int) -> str:
+    return _count(cells, "cell") + (f" and {_count(swept, 'other input')}" if swept else "")
 
 
 def _sheet_lines(sheet: SheetReport) -> Iterator[str]:
     place = f"{sheet.sheet}!{sheet.area}" if sheet.area else sheet.sheet
-    swept = f", {_count(sheet.swept, 'other input')} tried" if sheet.swept else ""
-    yield f"  {place} ({sheet.kind}): {_VERDICTS[sheet.status]}. {_count(sheet.cells, 'cell')}{swept}."
+    yield f"  {place} ({sheet.kind}): {_VERDICTS[sheet.status]}. {_extent(sheet.cells, sheet.swept)}."
     for inputs, group in groupby(sheet.differences, key=lambda difference: difference.inputs):
         first, *rest = group
         if inputs:
-            yield f"    With {typed(inputs)}, the smallest input tried that breaks it in this way:"
+            yield f"    Smallest input found to break it this way: {typed(inputs)}"
         yield f"    First wrong cell: {first.cell.sheet}!{first.cell.address}: {first.reason}."
         yield f"      Formula: {first.formula or 'none'}"
         yield f"      Sheet:   {shown(first.found)}"

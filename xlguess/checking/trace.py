@@ -42,8 +42,8 @@ class Trace:
         floor, ceiling = self.start(FLOOR), self.start(CEILING)
         if floor is None or ceiling is None:
             raise XlguessError(
-                "The first turn lacks a floor or a ceiling. Give them with --bids, --floor and --ceiling, or "
-                "use --game bracket for a search that starts without."
+                f"The first turn has no number as its {FLOOR if floor is None else CEILING}. Give the bounds "
+                "with --bids, --floor and --ceiling, or use --game bracket for a search that starts without."
             )
         return floor, ceiling
 

@@ -52,10 +52,9 @@ def words(text: object) -> str:
 
 @lru_cache(maxsize=4096)
 def role_of(header: object) -> str | None:
-    if isinstance(header, str) and re.search(r"#|\b(?:no|nr|number)\b", header, re.I) and "(" not in header:
-        return None  # "Guess no." counts the turns
     core = " ".join(word for word in words(header).split() if not re.fullmatch(_FILLER, word))
-    return next((role for role, pattern in _HEADERS.items() if re.fullmatch(pattern, core)), None)
+    role = next((role for role, pattern in _HEADERS.items() if re.fullmatch(pattern, core)), None)
+    return None if role == BID and "#" in str(header) else role  # "Guess #" counts the turns
 
 
 def names_a_target(label: object) -> bool:

@@ -37,7 +37,7 @@ def file_format(content: bytes, label: str) -> str:
     if start.startswith((b"<!doctype", b"<html", b"<?xml", b"<table")):
         raise XlguessError(f"{label} is a web page or XML file, not a workbook. Save it as .xlsx.")
     if b"\0" in start and not content.startswith((b"\xff\xfe", b"\xfe\xff")):
-        raise XlguessError(f"{label} is not a spreadsheet.")
+        raise XlguessError(f"{label} is not a spreadsheet, and holds a NUL byte, which no CSV does.")
     return "text"
 
 
