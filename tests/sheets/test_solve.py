@@ -186,7 +186,7 @@ def test_many_loans(engine):
 )
 def test_exact_roots(engine, formula, floor, ceiling, answer, bids):
     sheet = solve(engine, formula, floor, ceiling)
-    assert sheet["status"].startswith("Found")
+    assert sheet["status"].startswith("Found:")
     assert (sheet["answer"], len(sheet["bids"])) == (answer, bids)
 
 
@@ -230,6 +230,14 @@ def test_poles_and_small_jumps_anywhere(engine):
     for formula in ("1/(x-place)", "x-place+IF(x<place,-1E-8,1E-8)"):
         for sheet in type_in(engine, built("solve", formula=formula, place=0.3), changes):
             assert sheet["status"].startswith("Discontinuity")
+
+
+@pytest.mark.parametrize(
+    ("formula", "floor", "ceiling"),
+    [("EXP(-x)", 0, 1000), ("ROUND(x;2)-1", 0, 3), ("(x+1E12)-1E12-0.25", 0, 0.9)],
+)
+def test_a_hit_on_a_flat_stretch_says_so(engine, formula, floor, ceiling):
+    assert solve(engine, formula, floor, ceiling)["status"].startswith("Found one x of many")
 
 
 def test_tolerance(engine):

@@ -140,6 +140,16 @@ TRUSTED_USES = [
         for arguments in ("x/99,12,900", "0.05,x,900,50,1")
     ),
     *("NPV(x/99,-5,3,4)", "MIN(x,1)", "MAX(x,1,2)", "SUM(x,PI())", "IF(x>=1,x,-x)", "IF(x<>1,2)", "(x>1)*2"),
+    *("ATAN2(x,2)", "LOG(x,3)", "LOG(3,x)", "POWER(x,1.5)", "ROUND(x,1)", "PRODUCT(x,3)", "SUMSQ(x,1)"),
+    *(
+        "AVERAGE(x,4)",
+        "ERF(x)",
+        "AND(x>0,x<2)*1",
+        "OR(x<0,x>2)*1",
+        "IFERROR(LN(x),7)",
+        "NORM.S.DIST(x,FALSE)",
+    ),
+    *("NORM.DIST(x,1,2,TRUE)", "NORMDIST(1,0,x,FALSE)", "NORM.INV(x/9,1,2)", "NORMINV(0.3,1,x)"),
     *("-x^2", "2^-x", "x^2.5", "x^-2", "1/x", "--x", "2-x-1", "8/x/2", "2*x^2/3", "(x^2)^3", "+x"),
 ]
 
@@ -156,6 +166,17 @@ def test_the_embedded_engine_is_trusted_only_where_it_agrees(embedded, libreoffi
             assert isinstance(ours, CellError), x
         else:
             assert ours == pytest.approx(theirs, rel=1e-11), x
+
+
+def test_every_trusted_function_is_tried():
+    assert [name for name in TRUSTED if not any(f"{name}(" in typed for typed in TRUSTED_USES)] == []
+
+
+@pytest.mark.parametrize(
+    "typed", ["x^2^3", "PMT(x,12,900,0,2)", "PV(x,9,1,0,due)", "PV(x,9,,1)", "x%", "NPER(x,-9,90)"]
+)
+def test_where_it_is_known_to_differ_or_untried_it_is_doubted(typed):
+    assert read_formula(typed).doubt
 
 
 def test_libreoffice_knows_every_function_by_its_spelling_in_the_file(libreoffice):

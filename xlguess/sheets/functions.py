@@ -10,7 +10,7 @@ from xlguess.functions import FUNCTIONS, CellFunction
 from xlguess.functions.kinds import CELL_DIGITS, Choice
 from xlguess.sheets.expected import Says, near, table_values
 from xlguess.sheets.guards import VALID
-from xlguess.sheets.model import Column, Input, Line, Probe, Sheet, Table, Values, text
+from xlguess.sheets.model import Column, Input, Line, Probe, Sheet, Table, Values, first_true, text
 
 NO_ANSWER, PASS, FAIL = "No answer", "Pass", "Fail"
 _REMEDIES = {
@@ -80,9 +80,8 @@ def _expect(examples: Sequence[Example], inputs: Values) -> Values:
 
 def describe(settings: Values) -> Sheet:
     examples = [example(function, *function.example) for function in FUNCTIONS.values()]
-    remedy = '""'
-    for program, words in _REMEDIES.items():
-        remedy = f"IF(LOWER(TRIM(program))={text(program.lower())},{text(words)},{remedy})"
+    cases = [(f"LOWER(TRIM(program))={text(name.lower())}", text(words)) for name, words in _REMEDIES.items()]
+    remedy = first_true(cases, '""')
     return Sheet(
         kind="functions",
         title="Do the GUESS_ functions work here?",

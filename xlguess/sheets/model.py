@@ -199,3 +199,10 @@ class Sheet(NamedTuple):
 def text(words: str) -> str:
     """Text as a formula spells it."""
     return '"' + words.replace('"', '""') + '"'
+
+
+def first_true(cases: Sequence[tuple[str, str]], otherwise: str) -> str:
+    """Nested IFs from pairs of a condition and its result: Excel 2010 has no IFS."""
+    for condition, result in reversed(cases):
+        otherwise = f"IF({condition},{result},{otherwise})"
+    return otherwise

@@ -10,7 +10,8 @@ from xlguess.games import bisection, roots
 from xlguess.sheets import halving
 from xlguess.sheets.expected import Says
 from xlguess.sheets.model import Input, Line, Probe, Rule, Sheet, Table, Values, text
-from xlguess.sheets.solve import rivals, search
+from xlguess.sheets.solve import flatness, rivals, search
+from xlguess.sheets.solve.curve import Curve, value_of
 from xlguess.sheets.solve.formula import read_formula
 
 ANY_NUMBER = Number(-1e300, 1e300)
@@ -42,18 +43,22 @@ _STATUSES = {
 }
 
 
-def _by_outcome(formulas: dict[str, str]) -> str:
-    chain = "".join(f"IF(calc_outcome={text(outcome)},{formula}," for outcome, formula in formulas.items())
-    return f'{chain}""{")" * len(formulas)}'
+def _status() -> str:
+    usual = search.by_word("calc_outcome", {outcome: text(words) for outcome, words in _STATUSES.items()})
+    return f'IF(AND(calc_outcome<>"{roots.CLOSE}",{flatness.IS_FLAT}),{text(flatness.WARNING)},{usual})'
 
 
 def _expect(bids: Table, rival_tables: Sequence[Table], inputs: Values) -> Values:
-    curve = search.Curve(inputs)
+    curve = Curve(inputs)
     expected = search.expect(bids, curve, inputs)
     expected["status"] = Says(_STATUSES[expected["calc_outcome"]].partition(":")[0])
     if expected["answer"] is not None:
         expected["calc_value"] = curve.shown(expected["answer"])
         expected["guesses"] = len(expected.get("bids", ()))
+        beside, flat = flatness.expect(curve, inputs, expected["answer"])
+        expected |= beside
+        if flat and expected["calc_outcome"] != roots.CLOSE:
+            expected["status"] = Says("Found one x of many")
     return expected | (rivals.expect(rival_tables, curve, inputs, expected) if rival_tables else {})
 
 
@@ -83,7 +88,7 @@ def describe(settings: Values) -> Sheet:
         bisection.STOP: "calc_last_bid",
         roots.CLOSE: "calc_last_bid",
     }
-    value = f'IF(answer="","",{search.value_of(formula.template, "answer").format()})'
+    value = f'IF(answer="","",{value_of(formula.template, "answer").format()})'
     first_bids = halving.bracket_chart("Turn", "x")._replace(
         title="The first bids", most_points=_CHARTED_BIDS
     )
@@ -121,14 +126,18 @@ def describe(settings: Values) -> Sheet:
             )
         ],
         results=[
-            Line("answer", "x", _by_outcome(found), "The answer", approximate=True),
+            Line("answer", "x", search.by_word("calc_outcome", found), "The answer", approximate=True),
             Line("calc_value", "Formula gives", value, "At that x", approximate=True),
             Line("guesses", "Bisection's bids", 'IF(answer="","",COUNT(bids))'),
             *(rivals.RESULTS if compare else ()),
         ],
-        status=_by_outcome({outcome: text(status) for outcome, status in _STATUSES.items()}),
+        status=_status(),
         blocks=[bids, *rival_tables],
-        workings=[*search.workings(formula.template), *(rivals.WORKINGS if compare else ())],
+        workings=[
+            *search.workings(formula.template),
+            *flatness.workings(formula.template),
+            *(rivals.WORKINGS if compare else ()),
+        ],
         chart=rivals.chart() if compare else first_bids,
         expect=partial(_expect, bids, rival_tables),
         expect_anyway=lambda accepted: limits,
@@ -137,7 +146,7 @@ def describe(settings: Values) -> Sheet:
         probe=Probe(
             f"({formula.template})*1",
             list(formula.names.values()),
-            [*search.POINTS, *(rivals.POINTS if compare else ())],
+            [*search.POINTS, *flatness.POINTS, *(rivals.POINTS if compare else ())],
             formula.doubt,
         ),
     )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from openpyxl.formula.tokenizer import Token
 
 from xlguess.errors import unknown
-from xlguess.sheets.solve.known_functions import ARGUMENT_COUNTS, NEWER, REFUSED, TRUSTED
+from xlguess.sheets.solve.known_functions import ANNUITIES, ARGUMENT_COUNTS, NEWER, REFUSED, TRUSTED
 from xlguess.sheets.solve.reading import refusal, tokens_of
 
 _MAX_DEPTH, _MAX_TEXT, _MAX_NAMES = 50, 255, 50
@@ -22,6 +22,7 @@ _TAKEN = re.compile(
     r"[a-z]{1,3}\d+|r?c?|(r|c|rc)\d.*|answer|status|bids|guesses|_.*"
     r"|(in|calc|check|built|chart|turn|xlguess|false_position|secant|newton)(_.*)?"
 )
+_YES_OR_NO = ([",", "0"], [",", "1"])
 _COMPARISONS = ("=", "<", ">", "<=", ">=", "<>")
 
 
@@ -146,7 +147,6 @@ class _Reader:
                 raise refusal(f"{word} is too large or too small for a spreadsheet.")
             self._write(word.upper())
         elif word.upper() in ("TRUE", "FALSE"):
-            self._distrust(word.upper())
             self._write(word.upper())
         else:
             self._name(word)
@@ -197,6 +197,8 @@ class _Reader:
                     else f"{least} to {most} arguments"
                 )
                 raise refusal(f"{bracket.function} takes {wanted}, not {count}.")
+            if bracket.function in ANNUITIES and count == most and self._shown[-2:] not in _YES_OR_NO:
+                self._distrust(f"a fifth argument of {bracket.function} other than 0 or 1")
             if count and not self._after_value:
                 self._distrust("an empty argument")
         self._write(token.value)

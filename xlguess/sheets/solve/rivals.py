@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from xlguess.games import roots
 from xlguess.sheets import halving
 from xlguess.sheets.expected import Near, Says, agrees, near, table_values
-from xlguess.sheets.model import Chart, Column, Line, Series, Table, Values
-from xlguess.sheets.solve.search import SEARCHING, Curve, gap_of, value_of
+from xlguess.sheets.model import Chart, Column, Line, Series, Table, Values, text
+from xlguess.sheets.solve.curve import Curve, gap_of, value_of
+from xlguess.sheets.solve.search import SEARCHING, by_word
 
 ROWS = 50
 METHODS = {"false_position": "False position", "secant": "Secant", "newton": "Newton"}
@@ -38,27 +39,23 @@ WORKINGS = [
         "ABS(answer))))",
     ),
 ]
+
+
+def _verdict(method: str) -> str:
+    words = {end: text(verdict) for end, verdict in _VERDICTS.items()}
+    words[roots.ARRIVED] = f'"Found in "&{halving.plural(f"COUNT({method})", "step")}'
+    return f'IF({SEARCHING},{by_word(halving.last(f"{method}_end", method), words)},"")'
+
+
 RESULTS = [
-    Line(
-        f"{method}_status",
-        label,
-        f'IF({SEARCHING},IF({halving.last(f"{method}_end", method)}="{roots.ARRIVED}",'
-        f'"Found in "&{halving.plural(f"COUNT({method})", "step")},'
-        + "".join(
-            f'IF({halving.last(f"{method}_end", method)}="{end}","{words}",'
-            for end, words in _VERDICTS.items()
-            if end
-        )
-        + f'"{_VERDICTS[""]}"{")" * len(_VERDICTS)},"")',
-        _NOTES[method],
-    )
-    for method, label in METHODS.items()
+    Line(f"{method}_status", label, _verdict(method), _NOTES[method]) for method, label in METHODS.items()
 ]
 
 
 def _crossing(x: str, gap: str, other_x: str, other_gap: str) -> str:
     line = f"{x}-({x}-{other_x})*({gap}/({gap}-{other_gap}))"
-    return f'IF(COUNT({gap},{other_gap})<2,"",IFERROR(IF(ABS({gap}-{other_gap})<=calc_finest*ABS({gap}),"",{line}),""))'
+    flat = f"ABS({gap}-{other_gap})<=calc_finest*ABS({gap})"
+    return f'IF(COUNT({gap},{other_gap})<2,"",IFERROR(IF({flat},"",{line}),""))'
 
 
 def _other_point(method: str, template: str) -> list[Column]:

@@ -6,8 +6,8 @@ from xlguess.games import bisection, roots
 from xlguess.sheets import halving
 from xlguess.sheets.expected import near, table_values
 from xlguess.sheets.guards import VALID
-from xlguess.sheets.model import Column, Line, Table, Values, text
-from xlguess.xlsx.cells import CellError, Value
+from xlguess.sheets.model import Column, Line, Table, Values, first_true, text
+from xlguess.sheets.solve.curve import Curve, gap_of, value_of
 
 ROWS = 150
 SEARCHING = f'calc_ends="{roots.SEARCH}"'
@@ -24,15 +24,6 @@ _LIMITS = {
     "calc_tiny": ("A bracket this narrow has closed on zero", roots.NEXT_TO_ZERO),
     "calc_margin": ("Safety margin on the tolerance", roots.MARGIN),
 }
-
-
-def value_of(template: str, x: str) -> str:
-    """The user's formula at the cell or name `x`, or the word "Error". It may be formatted once more."""
-    return f'IFERROR(({template.replace("{x}", x)})*1,"{roots.ERROR}")'
-
-
-def gap_of(value: str) -> str:
-    return f'IF(ISNUMBER({value}),({value}-calc_shift)-(equals-calc_shift),"")'
 
 
 def bids_table(template: str) -> Table:
@@ -126,33 +117,12 @@ def workings(template: str) -> list[Line]:
 
 
 def _first_of(*cases: tuple[str, str], otherwise: str) -> str:
-    for condition, word in reversed(cases):
-        otherwise = f"IF({condition},{text(word)},{otherwise})"
-    return otherwise
+    return first_true([(condition, text(word)) for condition, word in cases], otherwise)
 
 
-class Curve:
-    """The user's formula as a Python function. It knows only the points at which an engine tried it."""
-
-    def __init__(self, inputs: Values) -> None:
-        self._equals = inputs["equals"]
-        self._values: dict[Value, Value] = {
-            x: value for points in inputs["probed"].values() for x, value in points
-        }
-
-    def shown(self, x: float) -> object:
-        value = self._values.get(x)
-        return near(value) if isinstance(value, float) else roots.ERROR
-
-    def gap(self, x: float) -> float | None:
-        value, shift = self._values.get(x), self._equals * halving.SHIFT
-        return (value - shift) - (self._equals - shift) if isinstance(value, float) else None
-
-    def near_gap(self, gap: float | None) -> object:
-        return None if gap is None else near(gap, self._equals)
-
-    def divides_by_zero(self, x: float) -> bool:
-        return self._values.get(x) == CellError("#DIV/0!")
+def by_word(cell: str, formulas: dict[str, str]) -> str:
+    """A formula that gives the one listed for the word in the cell, or else nothing."""
+    return first_true([(f"{cell}={text(word)}", formula) for word, formula in formulas.items()], '""')
 
 
 def expect_limits() -> Values:
