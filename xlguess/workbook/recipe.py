@@ -16,6 +16,12 @@ MAX_SHEETS = 500
 _MAX_RECIPE_BYTES = 10**6
 _RECIPE_KEYS = {"format": int, "title": str, "sheet": list}
 _SHEET_KEYS = {"kind": str, "title": str, "tab": str, "inputs": dict, "case": list}
+# What word processors and web pages leave in pasted text.
+_PASTED_SIGNS = {
+    "“": 'Text needs straight quotes ("), not curly ones.',
+    "\xa0": "It holds a no-break space; type that line again.",
+    "```": "Delete the lines of backticks.",
+}
 _TYPE_WORDS = {
     int: "a whole number",
     str: "text in quotes",
@@ -99,10 +105,8 @@ def _parse(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(source)
     except (ValueError, RecursionError) as error:
-        curly = (
-            ' Text needs straight quotes ("), not curly ones.' if "= “" in source or "= ‘" in source else ""
-        )
-        raise XlguessError(f"{path} is not valid TOML: {error}.{curly}") from None
+        hints = [hint for sign, hint in _PASTED_SIGNS.items() if sign in source]
+        raise XlguessError(" ".join([f"{path} is not valid TOML: {error}.", *hints])) from None
 
 
 def _entry(sheet: dict[str, Any], place: str) -> Entry:
