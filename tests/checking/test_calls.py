@@ -1,11 +1,15 @@
 """GUESS_ cells: the value saved by the user's add-in, against Python's."""
 
+import re
 from pathlib import Path
 
 import pytest
 from openpyxl.worksheet.formula import ArrayFormula
 
 from tests.checking.styles import STYLES, as_bytes, of_cells, repacked, with_saved_values, workbook
+from tests.conftest import need_libreoffice
+from tests.hosts.scratch_office import profile_with_addin
+from xlguess.engines.libreoffice import LibreOffice
 
 WORKBOOKS = Path(__file__).parents[2] / "workbooks"
 INPUTS = {"A1": 10, "A2": 3, "A3": 1, "A4": 4, "A5": 1, "A6": 5}
@@ -96,6 +100,37 @@ def test_a_table_whose_price_is_a_call(check, any_machine):
 def test_a_save_in_libreoffice_without_the_add_in_is_not_blamed(check, office, suffix):
     content = office.convert(as_bytes(of_cells({"A1": "=GUESS_COST(10)", "A2": "=1+1"})), "xlsx", suffix)
     assert check(content, f"calls.{suffix}").status == "unconfirmed"
+
+
+@pytest.fixture(scope="module")
+def with_the_add_in():
+    need_libreoffice()
+    with profile_with_addin() as profile, LibreOffice(profile) as engine:
+        yield engine
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "ods", "xls"])
+def test_a_save_in_libreoffice_with_the_add_in_agrees(check, office, with_the_add_in, suffix):
+    cells = {"A1": 20, "B1": "=GUESS_COST(A1)", "B2": "=GUESS_EV(100)*5"}
+    if suffix != "xls":  # where only numbers are read from the saved values
+        cells |= {"B3": "=GUESS_COST(-1)", "D1": ArrayFormula("D1:G9", "=GUESS_BRACKET(407)")}
+    report = check(with_the_add_in.convert(as_bytes(of_cells(cells)), "xlsx", suffix), f"calls.{suffix}")
+    assert (report.unconfirmed, report.differences, report.cells) == ([], [], 2 if suffix == "xls" else 23)
+
+
+def test_a_wrong_value_or_none_saved_in_an_ods_file(check, office, with_the_add_in):
+    def spoil(parts):
+        parts["content.xml"] = parts["content.xml"].replace(b'office:value="16"', b'office:value="17"')
+
+    content = with_the_add_in.convert(as_bytes(of_cells({"A1": "=GUESS_COST(10)"})), "xlsx", "ods")
+    (wrong,) = check(repacked(content, spoil), "calls.ods").differences
+    assert (wrong.found, wrong.expected) == (17, 16)
+
+    def empty(parts):
+        saved = rb' office:value-type="float" office:value="16"[^>]*><text:p>16</text:p>'
+        parts["content.xml"] = re.sub(saved, b">", parts["content.xml"])
+
+    assert check(repacked(content, empty), "calls.ods").status == "unconfirmed"
 
 
 @pytest.mark.parametrize("name", ["functions.xlsx", "lambda.xlsx"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from xml.etree.ElementTree import Element
@@ -13,6 +14,7 @@ from xlguess.xlsx.package import Package
 
 MOST_CELLS = 3_000_000
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
+_ERROR = re.compile(r"#[A-Z][A-Z/0_]*[!?]|#N/A|Err:\d+")
 
 
 class Book:
@@ -113,6 +115,11 @@ class Book:
     def _areas_in(self, formula: str, sheet: str, seen: set[str]) -> Iterator[Area]:
         for text in self._with_meanings(formula, sheet, seen):
             yield from filter(None, (self.area(_bounded(operand), sheet) for operand in operands(text)))
+
+
+def error_or_text(text: str) -> CellError | str:
+    """For a format that writes an error value as it is displayed."""
+    return CellError(text) if _ERROR.fullmatch(text) else text
 
 
 def too_many_cells(label: str) -> XlguessError:

@@ -45,7 +45,7 @@ class Checker:
             what = "plain text" if found == "text" else f"an .{found} workbook"
             misnamed = f"Its name ends in {path.suffix}, but it is {what}."
         try:
-            source = content if found == "text" else Package(self._as_xlsx(content, found, label), label)
+            source = content if found == "text" else self._as_xlsx(content, found, label)
             report = self._check(source, label)
         except XlguessError as error:
             raise type(error)(f"{error} {misnamed}".strip()) from None
@@ -61,14 +61,14 @@ class Checker:
             report = report._replace(notes=(*report.notes, f"Wrote the marked copy {mark}."))
         return report
 
-    def _as_xlsx(self, content: bytes, found: str, label: str) -> bytes:
+    def _as_xlsx(self, content: bytes, found: str, label: str) -> Package:
         if found == "xlsx":
-            return content
-        from xlguess.checking.converting import convert
+            return Package(content, label)
+        from xlguess.checking.converting import Converted
         from xlguess.engines.libreoffice import LibreOffice
 
         try:
-            return convert(cast(LibreOffice, self._engines.named("libreoffice")), content, found, label)
+            return Converted(cast(LibreOffice, self._engines.named("libreoffice")), content, found, label)
         except EngineError as error:
             raise EngineError(
                 f"{label} is an .{found} file, which only LibreOffice can read. {error}"

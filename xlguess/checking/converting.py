@@ -7,16 +7,18 @@ from __future__ import annotations
 
 import re
 import struct
+from functools import cached_property
 from html import escape
 from io import BytesIO
 from xml.parsers import expat
 from xml.sax.saxutils import quoteattr
 from zipfile import ZipFile
 
-from xlguess.checking.book import MOST_CELLS, too_many_cells
+from xlguess.checking.book import MOST_CELLS, Book, error_or_text, read_book, too_many_cells
 from xlguess.engines.libreoffice import LibreOffice
 from xlguess.errors import XlguessError
-from xlguess.xlsx.package import encrypted, open_zip, read_part
+from xlguess.xlsx.cells import Cell, Value
+from xlguess.xlsx.package import Package, encrypted, open_zip, read_part
 
 _ODS_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
 _ODS_MANIFEST = "urn:oasis:names:tc:opendocument:xmlns:manifest:1.0"
@@ -27,6 +29,8 @@ _ODS_ELEMENTS = re.compile(
     r"|named-(?:expressions?|range)|database-ranges?|(?:automatic-)?styles|(?:\w+-)?style|[\w-]+-properties"
     r"|(?:scientific-)?number|text|text-content|boolean|map|currency-symbol|fraction|day|month|year"
 )
+_ODS_FORMULA = ("formula", "number-matrix-rows-spanned", "number-matrix-columns-spanned")
+_XLS_FORMULA, _XLS_NUMBER = 0x0006, 0x0203
 _XLS_PASSWORD, _XLS_END, _XLS_UNKNOWN = 0x002F, 0x000A, 0x07FF
 # Drawings, objects and their text; hyperlinks; database and web queries; data sources of pivot tables.
 _XLS_DROPPED = {
@@ -45,13 +49,35 @@ _XLS_DROPPED = {
 }
 
 
-def convert(office: LibreOffice, content: bytes, source: str, label: str) -> bytes:
+class Converted(Package):
     """`source` is "ods" or "xls"."""
-    only_cells = _ods_cells if source == "ods" else _xls_cells
-    return office.convert(only_cells(content, label), source, "xlsx")
+
+    def __init__(self, office: LibreOffice, content: bytes, source: str, label: str) -> None:
+        self._office, self._original, self._source = office, content, source
+        super().__init__(self._convert(label, formulas=True), label)
+
+    def restore_saved_values(self, book: Book) -> None:
+        """LibreOffice drops the saved values of functions that it does not know."""
+        for cell in book.formulas:
+            if cell in self._saved:
+                book.stored[cell] = self._saved[cell]
+        for area in book.arrays.values():
+            if not self._saved.keys().isdisjoint(area.cells):
+                book.stored |= {cell: "" for cell in area.cells if cell not in self._saved}
+
+    @cached_property
+    def _saved(self) -> dict[Cell, Value]:
+        stored = read_book(Package(self._convert(self.label, formulas=False), self.label)).stored
+        return {
+            cell: error_or_text(value) if isinstance(value, str) else value for cell, value in stored.items()
+        }
+
+    def _convert(self, label: str, formulas: bool) -> bytes:
+        only_cells = _ods_cells if self._source == "ods" else _xls_cells
+        return self._office.convert(only_cells(self._original, label, formulas), self._source, "xlsx")
 
 
-def _ods_cells(content: bytes, label: str) -> bytes:
+def _ods_cells(content: bytes, label: str, formulas: bool) -> bytes:
     original, copy = open_zip(content, label), BytesIO()
     parts = [part for part in _ODS_PARTS if part == "content.xml" or part in original.namelist()]
     entries = "".join(
@@ -65,15 +91,16 @@ def _ods_cells(content: bytes, label: str) -> bytes:
             f'<m:manifest xmlns:m="{_ODS_MANIFEST}">{entries}</m:manifest>',
         )
         for part in parts:
-            archive.writestr(part, _OdsFilter(label).apply(read_part(original, part, label), part))
+            archive.writestr(part, _OdsFilter(label, formulas).apply(read_part(original, part, label), part))
     return copy.getvalue()
 
 
 class _OdsFilter:
     """Keeps the elements that hold cells and their looks, without any address."""
 
-    def __init__(self, label: str) -> None:
+    def __init__(self, label: str, formulas: bool) -> None:
         self._label = label
+        self._unwanted = {"href"} if formulas else {"href", *_ODS_FORMULA}
         self._kept: list[str] = []
         self._depth_dropped = self._cells = self._rows = 0
 
@@ -95,7 +122,13 @@ class _OdsFilter:
             self._depth_dropped += 1
             return
         self._count(_local(tag), {_local(name): value for name, value in attributes.items()})
-        kept = (f" {name}={quoteattr(value)}" for name, value in attributes.items() if _local(name) != "href")
+        # An error value is saved as empty text, and only its paragraph says which.
+        unwanted = self._unwanted | ({"string-value"} if "error" in attributes.values() else set())
+        kept = (
+            f" {name}={quoteattr(value)}"
+            for name, value in attributes.items()
+            if _local(name) not in unwanted
+        )
         self._kept.append(f"<{tag}{''.join(kept)}>")
 
     def _count(self, element: str, attributes: dict[str, str]) -> None:
@@ -122,7 +155,7 @@ def _local(name: str) -> str:
     return name.rpartition(":")[2]
 
 
-def _xls_cells(content: bytes, label: str) -> bytes:
+def _xls_cells(content: bytes, label: str, formulas: bool) -> bytes:
     """The workbook's stream alone, which leaves macros and embedded files behind."""
     import olefile
 
@@ -140,6 +173,9 @@ def _xls_cells(content: bytes, label: str) -> bytes:
             raise encrypted(label)
         if record in _XLS_DROPPED:  # renamed, not removed: the stream holds offsets into itself
             struct.pack_into("<H", stream, position, _XLS_UNKNOWN)
+        # A formula's record begins like a number's, unless its saved value is something else.
+        if record == _XLS_FORMULA and not formulas and stream[position + 16 : position + 18] != b"\xff\xff":
+            struct.pack_into("<H", stream, position, _XLS_NUMBER)
         position, ended = position + 4 + length, ended or record == _XLS_END
     if len(stream) != size or not ended:
         raise damaged

@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import codecs
 import csv
-import re
 from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
 
-from xlguess.checking.book import Book
+from xlguess.checking.book import Book, error_or_text
 from xlguess.checking.vocabulary import role_of
 from xlguess.errors import XlguessError
-from xlguess.xlsx.cells import Cell, CellError
+from xlguess.xlsx.cells import Cell
 
 SHEET = "CSV"
 _DELIMITERS = ",;\t|"
 _ROWS_TO_JUDGE_BY = 500
-_ERROR = re.compile(r"#[A-Z][A-Z/0_]*[!?]|#N/A|Err:\d+")
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
@@ -34,9 +32,7 @@ def read_delimited(content: bytes, label: str) -> Book:
             book.require_room(len(fields))
             for column, field in enumerate(map(str.strip, fields), start=1):
                 if field:
-                    book.stored[Cell(SHEET, row, column)] = (
-                        CellError(field) if _ERROR.fullmatch(field) else field
-                    )
+                    book.stored[Cell(SHEET, row, column)] = error_or_text(field)
     except csv.Error as error:
         raise XlguessError(f"{label} cannot be read as CSV: {error}.") from None
     return book

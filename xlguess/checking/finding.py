@@ -9,7 +9,7 @@ from math import isclose
 from typing import NamedTuple
 
 from xlguess.checking.book import Book
-from xlguess.checking.numbers import is_a_number, number
+from xlguess.checking.numbers import any_number, is_a_number
 from xlguess.checking.table import Table
 from xlguess.checking.vocabulary import BID, CEILING, CLUE, FLOOR, is_a_clue, names_a_total, role_of, words
 from xlguess.errors import XlguessError
@@ -125,7 +125,7 @@ def _only(
 ) -> Cell:
     """The one column in this role. A "Guess" that counts 1, 2, 3 is the turn, and a copy changes nothing."""
     shown = {
-        tuple(number(values.get(cell)) for cell in column(header)): header for header in reversed(headers)
+        tuple(any_number(values.get(cell)) for cell in column(header)): header for header in reversed(headers)
     }
     real = [header for numbers, header in shown.items() if numbers[:2] != (1, 2) and any(numbers)]
     if len(real) > 1:
@@ -168,12 +168,13 @@ def _is_a_total(book: Book, heading: Heading, offset: int, turns: Sequence[int])
         return area is not None and area.size > 1 and heading.place(area.first) == heading.place(bid)
 
     def adds_up(cell: Cell) -> bool:
-        above = sum(number(book.stored.get(heading.step(cell, turn - offset))) or 0 for turn in turns)
-        total = number(book.stored.get(cell))
+        above = sum(any_number(book.stored.get(heading.step(cell, turn - offset))) or 0 for turn in turns)
+        total = any_number(book.stored.get(cell))
         return total is None or isclose(total, above, rel_tol=1e-6)
 
     cells = (heading.step(heading.cells[role][-1], offset) for role in _NUMBERS)
-    return 2 < len(turns) < _LONGEST_SEARCH and all(map(adds_up, cells))
+    has_a_bid = is_a_number(book.stored.get(bid))
+    return has_a_bid and 2 < len(turns) < _LONGEST_SEARCH and all(map(adds_up, cells))
 
 
 def _repeats(book: Book, heading: Heading, offset: int) -> bool:
@@ -184,7 +185,7 @@ def _repeats(book: Book, heading: Heading, offset: int) -> bool:
             return False
     bid = heading.step(heading.cells[BID][-1], offset - 1)
     bounds = [heading.step(heading.cells[role][-1], offset + 1) for role in (FLOOR, CEILING)]
-    last, *following = (number(book.stored.get(cell)) for cell in (bid, *bounds))
+    last, *following = (any_number(book.stored.get(cell)) for cell in (bid, *bounds))
     return last is not None and any(bound is not None and abs(bound - last) <= 1 for bound in following)
 
 

@@ -11,7 +11,7 @@ from xlguess.checking.engine_pool import is_embedded
 from xlguess.checking.finding import Heading, find_headings, table_under
 from xlguess.checking.formulas import mentions_our_functions, reaches_outside
 from xlguess.checking.grid import check_grid
-from xlguess.checking.numbers import number
+from xlguess.checking.numbers import any_number
 from xlguess.checking.options import Options
 from xlguess.checking.pointing import pointed_area, pointed_table, pointed_value
 from xlguess.checking.report import SheetReport
@@ -123,12 +123,14 @@ class Foreign:
         if CLUE in table.columns or table.columns[BID][0] in self._book.feeding(bounds):
             return True
         for index, cell in enumerate(table.columns[BID][:-1]):
-            bid = number(self._values.get(cell))
-            after = [number(self._values.get(table.columns[role][index + 1])) for role in (FLOOR, CEILING)]
+            bid = any_number(self._values.get(cell))
+            after = [
+                any_number(self._values.get(table.columns[role][index + 1])) for role in (FLOOR, CEILING)
+            ]
             if bid is not None and any(bound is not None and abs(bound - bid) <= 1 for bound in after):
                 return True
-        first_bid = number(self._values.get(table.columns[BID][0]))
-        return target is not None and first_bid == number(target.value)
+        first_bid = any_number(self._values.get(table.columns[BID][0]))
+        return target is not None and first_bid == any_number(target.value)
 
     def _vouched(self, report: SheetReport, cells: Sequence[Cell]) -> SheetReport:
         """Never blame a sheet for what may be the engine's fault."""

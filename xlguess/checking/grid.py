@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from xlguess.checking.numbers import number
+from xlguess.checking.numbers import any_number
 from xlguess.checking.report import Difference, SheetReport
 from xlguess.checking.table import address
 from xlguess.errors import XlguessError
@@ -19,7 +19,7 @@ def check_grid(area: Area, values: Mapping[Cell, Value], formulas: Mapping[Cell,
     """Row i, column j is the cost of i..j, or the other way round. The unused half may hold anything."""
 
     def at(row: int, column: int) -> float | None:
-        return number(values.get(Cell(area.sheet, row, column)))
+        return any_number(values.get(Cell(area.sheet, row, column)))
 
     across, down = at(area.top, area.left + 1), at(area.top + 1, area.left)
     if at(area.top, area.left) is None and across is not None and across == down:  # labels are included
@@ -40,7 +40,7 @@ def check_grid(area: Area, values: Mapping[Cell, Value], formulas: Mapping[Cell,
                 down, across = (first, first + span) if lows_down else (first + span, first)
                 cell, cost = Cell(area.sheet, area.top + down, area.left + across), costs[first][first + span]
                 value = values.get(cell)
-                if number(value) != cost and (span or value not in (None, "", "-")):
+                if any_number(value) != cost and (span or value not in (None, "", "-")):
                     reason = f"the cost of {low + first}..{low + first + span} differs from Python's"
                     found.append(Difference(cell, formulas.get(cell), value, cost, reason))
         return found

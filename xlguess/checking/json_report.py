@@ -8,10 +8,8 @@ from math import isfinite
 
 from xlguess.checking.report import (
     AGREES,
-    DIFFERS,
     NO_ENGINE,
-    UNABLE,
-    UNCONFIRMED,
+    STATUSES,
     Difference,
     Failure,
     Report,
@@ -28,7 +26,7 @@ def as_json(outcomes: Sequence[Report | Failure]) -> str:
     document = {
         "format": FORMAT,
         "ok": all(status == AGREES for status in statuses),
-        "totals": {status: statuses.count(status) for status in (AGREES, DIFFERS, UNCONFIRMED, UNABLE)},
+        "totals": {status: statuses.count(status) for status in STATUSES},
         "files": list(map(_file, outcomes)),
     }
     return json.dumps(document, indent=2, allow_nan=False)

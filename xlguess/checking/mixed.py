@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from xlguess.checking.book import Book, read_book
 from xlguess.checking.calculation import Calculation
+from xlguess.checking.converting import Converted
 from xlguess.checking.delimited import read_delimited
 from xlguess.checking.engine_pool import EnginePool, is_embedded
 from xlguess.checking.finding import near_miss
@@ -23,7 +24,10 @@ _ADD_IN_TEST = "functions"
 
 
 def read_source(source: Package | bytes, label: str) -> Book:
-    return read_book(source) if isinstance(source, Package) else read_delimited(source, label)
+    book = read_book(source) if isinstance(source, Package) else read_delimited(source, label)
+    if isinstance(source, Converted):
+        source.restore_saved_values(book)
+    return book
 
 
 def check_mixed(source: Package | bytes, label: str, engines: EnginePool, options: Options) -> Report:

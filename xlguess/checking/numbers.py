@@ -25,8 +25,14 @@ def number(value: Value, mark: str = POINT) -> float | None:
     return value if isinstance(value, float) else None
 
 
+def any_number(value: Value) -> float | None:
+    """While the decimal mark is not yet known."""
+    with_point = number(value, POINT)
+    return number(value, COMMA) if with_point is None else with_point
+
+
 def is_a_number(value: Value) -> bool:
-    return number(value, POINT) is not None or number(value, COMMA) is not None
+    return any_number(value) is not None
 
 
 def marks_to_try(values: Iterable[Value]) -> list[str]:

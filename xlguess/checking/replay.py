@@ -42,9 +42,9 @@ def replay(trace: Trace, convention: Convention, formulas: Mapping[Cell, str]) -
         compared += 1
         if reason:
             cell = trace.table.columns[role][index]
-            differences.append(
-                Difference(cell, formulas.get(cell), trace.shown(role, index), expected, reason)
-            )
+            number = trace.number(role, index)
+            found = trace.shown(role, index) if number is None else number
+            differences.append(Difference(cell, formulas.get(cell), found, expected, reason))
     return Outcome(compared, differences)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from xlguess.xlsx.cells import Cell, Value
 
-AGREES, DIFFERS, UNCONFIRMED, UNABLE = "agrees", "differs", "unconfirmed", "unable"
+STATUSES = AGREES, DIFFERS, UNCONFIRMED, UNABLE = "agrees", "differs", "unconfirmed", "unable"
 NO_ENGINE = "none"
 
 

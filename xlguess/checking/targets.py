@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from xlguess.checking.book import LAST_COLUMN, Book
-from xlguess.checking.numbers import is_a_number, number
+from xlguess.checking.numbers import any_number, is_a_number
 from xlguess.checking.table import Table
 from xlguess.checking.vocabulary import (
     BID,
@@ -66,7 +66,7 @@ class Targets:
             elif rank == 0 and cell.sheet not in self._sheets_with_bids:
                 far.append(target)
         candidates = used or near or self._used_by_the_turns(table, start) or far
-        if len({repr(target.cells) if used else number(target.value) for target in candidates}) > 1:
+        if len({repr(target.cells) if used else any_number(target.value) for target in candidates}) > 1:
             origins = " or ".join(dict.fromkeys(target.origin for target in candidates[:4]))
             raise XlguessError(f"The target could be {origins}. Say which with --target.")
         return candidates[0] if candidates else self._winning_bid(table)
