@@ -76,7 +76,7 @@ def test_the_pictures_can_be_drawn(tmp_path):
 @pytest.mark.libreoffice
 def test_the_benchmark_of_commands_runs():
     rows = [*workbooks.speed(repeats=1), *workbooks.growth((1, 2), (1, 2), (4, 8), repeats=1)]
-    assert [len(row) for row in rows] == [5] * 4 + [4] * 5
+    assert [len(row) for row in rows] == [5] * 4 + [4] * 6
 
 
 @pytest.mark.libreoffice

@@ -13,6 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from tests.benchmarks.timing import as_memory, as_ratio, as_time, machine, print_table, process_seconds
+from tests.checking.styles import STYLES, as_bytes, workbook
 from xlguess.engines.office import office_environment, require_soffice
 
 XLGUESS = shutil.which("xlguess", path=sysconfig.get_path("scripts"))
@@ -87,12 +88,12 @@ def growth(sheets=(10, 100), files=(3, 30), grids=(60, 200), repeats=2):
         "{} and {} clock sheets".format(*sheets), sheets, sheets, lambda n: ["clock"] * n
     )
     subprocess.run([XLGUESS, "build"], check=True, stdout=subprocess.DEVNULL)
-    copies = [shutil.copy("xlguess.xlsx", f"copy{number}.xlsx") for number in range(files[1])]
-    yield row(
-        "check {} and {} default workbooks".format(*files),
-        files,
-        [[XLGUESS, "check", *copies[:n]] for n in files],
-    )
+    Path("foreign.xlsx").write_bytes(as_bytes(workbook(STYLES["classic"])))
+    for what, original in (("default workbooks", "xlguess.xlsx"), ("foreign tables", "foreign.xlsx")):
+        copies = [shutil.copy(original, f"copy{number}.xlsx") for number in range(files[1])]
+        yield row(
+            "check {} and {} {}".format(*files, what), files, [[XLGUESS, "check", *copies[:n]] for n in files]
+        )
     # Each of a grid's n^2/2 cells looks at n/3 guesses on average.
     cubes = [n**3 for n in grids]
     yield from build_and_check(

@@ -11,9 +11,9 @@ import pytest
 from openpyxl.workbook.defined_name import DefinedName
 
 from tests.checking.styles import CSV_407, STYLES, as_bytes, fill, repacked, with_saved_values, workbook
-from xlguess.checking.book import read_book
-from xlguess.checking.formulas import reaches_outside
-from xlguess.checking.inert import inert_copy
+from xlguess.checking.reading.book import read_book
+from xlguess.checking.reading.formulas import reaches_outside
+from xlguess.checking.reading.inert import inert_copy
 from xlguess.xlsx.package import Package
 
 PNG = base64.b64decode(

@@ -7,8 +7,8 @@ import pytest
 
 import xlguess
 from tests.checking.styles import as_bytes
-from xlguess.checking.formulas import PLAIN_FUNCTIONS, embedded_doubt, functions
 from xlguess.checking.own_verdict import OUR_FUNCTIONS
+from xlguess.checking.reading.formulas import PLAIN_FUNCTIONS, embedded_doubt, functions
 from xlguess.sheets import KINDS
 from xlguess.xlsx.cells import Area, CellError
 from xlguess.xlsx.package import Package

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from tests.checking.styles import CSV_407, GAME_407
 from xlguess import XlguessError
-from xlguess.checking.delimited import read_delimited
-from xlguess.checking.foreign import Foreign
-from xlguess.checking.numbers import number
 from xlguess.checking.options import Options
+from xlguess.checking.reading.delimited import read_delimited
+from xlguess.checking.tables.foreign import Foreign
+from xlguess.checking.tables.numbers import number
 
 HEADER = ("Floor", "Bid", "Clue", "Ceiling")
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from xlguess.checking.book import Book
 from xlguess.checking.engine_pool import is_embedded, not_trusted
-from xlguess.checking.formulas import (
+from xlguess.checking.reading.book import Book
+from xlguess.checking.reading.formulas import (
     PLAIN_FUNCTIONS,
     display_name,
     embedded_doubt,
@@ -15,7 +15,7 @@ from xlguess.checking.formulas import (
     mentions_our_functions,
     reaches_outside,
 )
-from xlguess.checking.inert import Edits, Formula, inert_copy
+from xlguess.checking.reading.inert import Edits, Formula, inert_copy
 from xlguess.engines import Engine, Scenario
 from xlguess.xlsx.cells import Area, Cell, CellError, Value
 

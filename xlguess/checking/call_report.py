@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from xlguess.checking.book import Book
 from xlguess.checking.calculation import Calculation
 from xlguess.checking.calls import Resolved
 from xlguess.checking.causes import cause_first
+from xlguess.checking.reading.book import Book
 from xlguess.checking.report import Difference, SheetReport
 from xlguess.checking.text_report import shown
 from xlguess.sheets.expected import agrees, near

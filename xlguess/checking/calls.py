@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 
 from openpyxl.formula.tokenizer import Token, Tokenizer, TokenizerError
 
-from xlguess.checking.book import LAST_COLUMN, LAST_ROW, Book
 from xlguess.checking.calculation import UNKNOWN_NAME, Calculation, Values
-from xlguess.checking.formulas import function_called
-from xlguess.checking.inert import Formula, error_literal
+from xlguess.checking.reading.book import LAST_COLUMN, LAST_ROW, Book
+from xlguess.checking.reading.formulas import function_called
+from xlguess.checking.reading.inert import Formula, error_literal
 from xlguess.errors import XlguessError
 from xlguess.functions import CellFunction, lookup
 from xlguess.functions.definitions import MAX_VALUES

@@ -7,10 +7,10 @@ from typing import cast
 
 from xlguess import files
 from xlguess.checking.engine_pool import EnginePool, is_embedded
-from xlguess.checking.formulas import mentions_our_functions
 from xlguess.checking.options import Options
 from xlguess.checking.own import own_sheets
 from xlguess.checking.own_verdict import check_own
+from xlguess.checking.reading.formulas import mentions_our_functions
 from xlguess.checking.report import Report
 from xlguess.errors import EngineError, XlguessError
 from xlguess.sheets import FORMAT_NAME
@@ -64,7 +64,7 @@ class Checker:
     def _as_xlsx(self, content: bytes, found: str, label: str) -> Package:
         if found == "xlsx":
             return Package(content, label)
-        from xlguess.checking.converting import Converted
+        from xlguess.checking.reading.converting import Converted
         from xlguess.engines.libreoffice import LibreOffice
 
         try:

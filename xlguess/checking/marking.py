@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, MergedCell
@@ -16,12 +15,12 @@ from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xlguess import files
-from xlguess.checking.book import MOST_CELLS, Book
 from xlguess.checking.mixed import read_source
+from xlguess.checking.reading.book import MOST_CELLS, Book
 from xlguess.checking.report import Difference, Report
 from xlguess.checking.text_report import full_report, sentence
 from xlguess.errors import XlguessError
-from xlguess.workbook.finishing import _store_in_cells
+from xlguess.workbook.finishing import finish
 from xlguess.workbook.naming import TabNames
 from xlguess.xlsx.cells import Area, Cell
 from xlguess.xlsx.package import Package
@@ -53,7 +52,8 @@ def marked_copy(source: Package | bytes, report: Report) -> bytes:
     _write_report(workbook.create_sheet(TabNames(*book.sheets).claim("xlguess check", "check")), report)
     content = BytesIO()
     workbook.save(content)
-    return _with_stored_values(content.getvalue(), book)
+    # openpyxl drops the stored values, which previews and GUESS_ cells without the add-in need.
+    return finish(content.getvalue(), book.stored, sealed=False)
 
 
 def _marks(report: Report) -> dict[Cell, tuple[PatternFill, list[str]]]:
@@ -117,17 +117,3 @@ def _write_report(sheet: Worksheet, report: Report) -> None:
     sheet.sheet_view.showGridLines = False
     sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     sheet.page_setup.fitToHeight = 0
-
-
-def _with_stored_values(content: bytes, book: Book) -> bytes:
-    """openpyxl drops them, and previews and GUESS_ cells without the add-in would show nothing."""
-    package = Package(content, "the marked copy")
-    sheets = {part: sheet for sheet, part in package.sheets.items()}
-    copy = BytesIO()
-    with ZipFile(copy, "w", ZIP_DEFLATED) as archive:
-        for part in package.parts:
-            data = package.read(part)
-            archive.writestr(
-                part, _store_in_cells(data.decode(), sheets[part], book.stored) if part in sheets else data
-            )
-    return copy.getvalue()

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from xlguess.checking.book import Book, read_book
 from xlguess.checking.calculation import Calculation
-from xlguess.checking.converting import Converted
-from xlguess.checking.delimited import read_delimited
 from xlguess.checking.engine_pool import EnginePool, is_embedded
-from xlguess.checking.finding import near_miss
-from xlguess.checking.foreign import Foreign
-from xlguess.checking.formulas import mentions_our_functions
 from xlguess.checking.options import Options
 from xlguess.checking.own import OwnSheet, own_sheets
 from xlguess.checking.own_verdict import check_own
+from xlguess.checking.reading.book import Book, read_book
+from xlguess.checking.reading.converting import Converted
+from xlguess.checking.reading.delimited import read_delimited
+from xlguess.checking.reading.formulas import mentions_our_functions
 from xlguess.checking.report import NO_ENGINE, Report, SheetReport
+from xlguess.checking.tables.finding import near_miss
+from xlguess.checking.tables.foreign import Foreign
 from xlguess.engines import Engine
 from xlguess.errors import EngineError, XlguessError, unknown
 from xlguess.sheets import FORMAT_NAME

@@ -5,9 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from xlguess.checking.engine_pool import is_embedded, not_trusted
-from xlguess.checking.formulas import PLAIN_FUNCTIONS, functions, operands, reaches_outside, unusual_function
 from xlguess.checking.own import OwnSheet, areas_of, compare_all
 from xlguess.checking.own_sweep import sweep_all
+from xlguess.checking.reading.formulas import (
+    PLAIN_FUNCTIONS,
+    functions,
+    operands,
+    reaches_outside,
+    unusual_function,
+)
 from xlguess.checking.report import SheetReport
 from xlguess.engines import Engine
 from xlguess.errors import EngineError

@@ -8,6 +8,10 @@ import sys
 from xlguess import __version__
 from xlguess.errors import XlguessError, unknown
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 COMMANDS = {
     "build": "write a workbook of live formulas",
     "check": "compare a spreadsheet's answers with Python's",
@@ -54,15 +58,20 @@ def _dispatch(arguments: list[str]) -> int:
         return 0
     if command not in COMMANDS:
         raise unknown("command", command, COMMANDS)
-    if command != "call":  # it leaves nothing to clean up, and must start quickly
-        _clean_up_when_terminated()
-    status: int = __import__(f"xlguess.cli.{command}", fromlist=["run"]).run(arguments[1:])
-    return status
+    run: Callable[[list[str]], int] = __import__(f"xlguess.cli.{command}", fromlist=["run"]).run
+    # A call leaves nothing to clean up, and must start quickly.
+    return run(arguments[1:]) if command == "call" else _run_interruptibly(run, arguments[1:])
 
 
-def _clean_up_when_terminated() -> None:
+def _run_interruptibly(run: Callable[[list[str]], int], arguments: list[str]) -> int:
+    """Being terminated is taken as Ctrl-C, so that scratch files and LibreOffice are cleaned up."""
     import signal
-    from contextlib import suppress
 
-    with suppress(ValueError):  # only the main thread can set a handler
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    except ValueError:  # only the main thread can set a handler
+        return run(arguments)
+    try:
+        return run(arguments)
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
+from xlguess.progress import busy
 from xlguess.xlsx.cells import Area, Cell, Value
 
 # Values to type into cells. None clears a cell, and text stays text even if it starts with "=".
@@ -38,7 +39,8 @@ class Engine(ABC):
 
     def calculate(self, book: bytes, areas: Sequence[Area]) -> dict[Cell, Value]:
         """The values of the areas, with the inputs as they are."""
-        (values,) = self.sweep(book, areas, [{}])
+        with busy("Calculating"):
+            (values,) = self.sweep(book, areas, [{}])
         return values
 
     def close(self) -> None:  # noqa: B027

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from xlguess.functions import FUNCTIONS, CellFunction
+from xlguess.functions import FUNCTIONS, CellFunction, lookup
 from xlguess.functions.kinds import CELL_DIGITS, Choice
 from xlguess.sheets.expected import Says, near, table_values
 from xlguess.sheets.guards import VALID
@@ -73,13 +73,15 @@ def _expect(examples: Sequence[Example], inputs: Values) -> Values:
     return expect_examples(examples, answered) | {
         "passed": len(examples) * answered,
         "failed": len(examples) * (not answered),
-        "remedy": _REMEDIES[inputs["program"]],
+        "remedy": Says("Run xlguess"),
         "status": Says("Ready" if answered else "Waiting"),
     }
 
 
 def describe(settings: Values) -> Sheet:
-    examples = [example(function, *function.example) for function in FUNCTIONS.values()]
+    # Kept in the sheet, so that it can still be checked when later releases have more functions.
+    names = str(settings.get("functions", " ".join(FUNCTIONS))).replace(",", " ").split() or list(FUNCTIONS)
+    examples = [example(function, *function.example) for function in map(lookup, dict.fromkeys(names))]
     cases = [(f"LOWER(TRIM(program))={text(name.lower())}", text(words)) for name, words in _REMEDIES.items()]
     remedy = first_true(cases, '""')
     return Sheet(
@@ -102,6 +104,7 @@ def describe(settings: Values) -> Sheet:
         blocks=[examples_table(examples)],
         expect=partial(_expect, examples),
         samples=lambda inputs: [{"program": program} for program in _REMEDIES],
+        options={"functions": " ".join(names)},
         probe=Probe(
             'IFERROR(GUESS_COST({x}),"")',
             parameters=[],

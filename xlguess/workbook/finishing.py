@@ -13,25 +13,28 @@ from xlguess.xlsx.cells import Area, Cell, CellError, Value, column_number
 from xlguess.xlsx.package import Package
 
 _FORMULA_CELL = re.compile(r'<c r="([A-Z]+)(\d+)"((?: s="\d+")?)>(<f[^<]*</f>)<v ?(?:/>|></v>)')
-_CHART_REFERENCE = re.compile(r"<numRef><f>([^<]*)</f>")
+_CHART_REFERENCE = re.compile(r"<numRef><f>([^<]*)</f>(?=</numRef>)")
 _FONT = re.compile(r"<font>(.*?)</font>")
 _FONT_ORDER = "b i strike condense extend outline shadow u vertAlign sz color name family charset scheme"
 
 
-def finish(book: bytes, values: Mapping[Cell, Value]) -> bytes:
-    """The workbook with these values stored in its formula cells and charts. Other formulas get none."""
+def finish(book: bytes, values: Mapping[Cell, Value], sealed: bool = True) -> bytes:
+    """The workbook with these values stored in its formula cells and charts. Other formulas get none.
+
+    `sealed` marks it as our own output, which a build may replace for as long as nobody edits it.
+    """
     package = Package(book, "the new workbook")
-    parts = {part: package.read(part).decode() for part in package.parts}
+    parts = {part: package.read(part) for part in package.parts}
     for sheet, part in package.sheets.items():
-        parts[part] = _store_in_cells(parts[part], sheet, values)
+        parts[part] = _store_in_cells(parts[part].decode(), sheet, values).encode()
     for part in parts:
-        if part.startswith("xl/charts/"):
-            parts[part] = _CHART_REFERENCE.sub(lambda match: match[0] + _cache(match[1], values), parts[part])
-    parts["xl/styles.xml"] = _FONT.sub(_sorted_font, parts["xl/styles.xml"])
+        if part.startswith("xl/charts/chart"):
+            parts[part] = _store_in_chart(parts[part].decode(), values).encode()
+    parts["xl/styles.xml"] = _FONT.sub(_sorted_font, parts["xl/styles.xml"].decode()).encode()
     content = BytesIO()
     with ZipFile(content, "w") as archive:
-        for part, xml in seal({part: xml.encode() for part, xml in parts.items()}).items():
-            archive.writestr(ZipInfo(part), xml, ZIP_DEFLATED)
+        for part, data in (seal(parts) if sealed else parts).items():
+            archive.writestr(ZipInfo(part), data, ZIP_DEFLATED)
     return content.getvalue()
 
 
@@ -55,6 +58,10 @@ def _spelt(value: Value) -> tuple[str, str]:
     if isinstance(value, (int, float)):
         return "", repr(value + 0.0).removesuffix(".0")  # adding zero turns -0 into 0
     return ' t="str"', escape(value or "", quote=False)
+
+
+def _store_in_chart(xml: str, values: Mapping[Cell, Value]) -> str:
+    return _CHART_REFERENCE.sub(lambda match: match[0] + _cache(match[1], values), xml)
 
 
 def _cache(reference: str, values: Mapping[Cell, Value]) -> str:

@@ -21,6 +21,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.writer.excel import ExcelWriter
 
 from xlguess.functions.kinds import Choice, Kind, Number, Whole
+from xlguess.progress import busy, progress
 from xlguess.sheets import FORMAT, FORMAT_NAME, KIND_NAME
 from xlguess.sheets.layout import FIRST_ROW, HEADER_ROW, Formula, Page, Placed
 from xlguess.sheets.model import Chart, text
@@ -52,7 +53,7 @@ def compose(tabs: Sequence[Tab], title: str, active: int = 0) -> Workbook:
     book.properties.title, book.properties.creator = title, "xlguess"
     book.properties.created = book.properties.modified = _EPOCH
     styles: dict[tuple[str, str], Any] = {}
-    for tab in tabs:
+    for tab in progress(tabs, len(tabs), "Writing"):
         sheet = book.create_sheet(tab.page.tab)
         for placed in tab.page.cells:
             _write_cell(sheet, placed, styles)
@@ -69,7 +70,8 @@ def compose(tabs: Sequence[Tab], title: str, active: int = 0) -> Workbook:
 
 def save(book: Workbook) -> bytes:
     content = BytesIO()
-    ExcelWriter(book, ZipFile(content, "w")).save()
+    with busy("Packing"):
+        ExcelWriter(book, ZipFile(content, "w")).save()
     return content.getvalue()
 
 

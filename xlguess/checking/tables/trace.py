@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cached_property
 
-from xlguess.checking.numbers import digits, last_place, number
-from xlguess.checking.table import Table
-from xlguess.checking.vocabulary import BID, CEILING, FLOOR
+from xlguess.checking.tables.numbers import digits, last_place, number
+from xlguess.checking.tables.table import Table
+from xlguess.checking.tables.vocabulary import BID, CEILING, FLOOR
 from xlguess.errors import XlguessError
 from xlguess.sheets.expected import ROUNDING_NOISE
 from xlguess.xlsx.cells import Cell, CellError, Value

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from xlguess.checking.numbers import any_number
 from xlguess.checking.report import Difference, SheetReport
-from xlguess.checking.table import address
+from xlguess.checking.tables.numbers import any_number
+from xlguess.checking.tables.table import address
 from xlguess.errors import XlguessError
 from xlguess.functions.definitions import MAX_TABLE
 from xlguess.games import interval_dp

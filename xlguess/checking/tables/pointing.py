@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from xlguess.checking.book import Book
-from xlguess.checking.numbers import number
 from xlguess.checking.options import Options
-from xlguess.checking.table import Table
-from xlguess.checking.vocabulary import BID, CEILING, CLUE, FLOOR, role_of
+from xlguess.checking.reading.book import Book
+from xlguess.checking.tables.numbers import number
+from xlguess.checking.tables.table import Table
+from xlguess.checking.tables.vocabulary import BID, CEILING, CLUE, FLOOR, role_of
 from xlguess.errors import XlguessError, unknown
 from xlguess.xlsx.cells import Area, Cell
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from xml.etree.ElementTree import Element
 
-from xlguess.checking.formulas import operands
+from xlguess.checking.reading.formulas import operands
 from xlguess.errors import XlguessError
 from xlguess.xlsx.cells import Area, Cell, CellError, Value
 from xlguess.xlsx.package import Package

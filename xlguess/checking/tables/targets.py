@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from xlguess.checking.book import LAST_COLUMN, Book
-from xlguess.checking.numbers import any_number, is_a_number
-from xlguess.checking.table import Table
-from xlguess.checking.vocabulary import (
+from xlguess.checking.reading.book import LAST_COLUMN, Book
+from xlguess.checking.tables.numbers import any_number, is_a_number
+from xlguess.checking.tables.table import Table
+from xlguess.checking.tables.vocabulary import (
     BID,
     CEILING,
     CLUE,

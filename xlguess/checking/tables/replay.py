@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from xlguess.checking.conventions import Convention
 from xlguess.checking.options import BRACKET, BULBS, CLOCK
 from xlguess.checking.report import Described, Difference
-from xlguess.checking.trace import Trace
-from xlguess.checking.vocabulary import BID, CEILING, CLUE, FLOOR, clue_word
+from xlguess.checking.tables.conventions import Convention
+from xlguess.checking.tables.trace import Trace
+from xlguess.checking.tables.vocabulary import BID, CEILING, CLUE, FLOOR, clue_word
 from xlguess.games import bisection, bracketing
 from xlguess.games.bisection import STOP
 from xlguess.xlsx.cells import Cell, CellError

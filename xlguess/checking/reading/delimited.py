@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
 
-from xlguess.checking.book import Book, error_or_text
-from xlguess.checking.vocabulary import role_of
+from xlguess.checking.reading.book import Book, error_or_text
+from xlguess.checking.tables.vocabulary import role_of
 from xlguess.errors import XlguessError
 from xlguess.xlsx.cells import Cell
 

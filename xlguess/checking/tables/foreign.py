@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from xlguess.checking.book import Book
 from xlguess.checking.calculation import Calculation, Values
 from xlguess.checking.engine_pool import is_embedded
-from xlguess.checking.finding import Heading, find_headings, table_under
-from xlguess.checking.formulas import mentions_our_functions, reaches_outside
-from xlguess.checking.grid import check_grid
-from xlguess.checking.numbers import any_number
 from xlguess.checking.options import Options
-from xlguess.checking.pointing import pointed_area, pointed_table, pointed_value
+from xlguess.checking.reading.book import Book
+from xlguess.checking.reading.formulas import mentions_our_functions, reaches_outside
 from xlguess.checking.report import SheetReport
-from xlguess.checking.table import Table
-from xlguess.checking.table_report import VALUES_ALONE, TableCheck
-from xlguess.checking.targets import Target, Targets
-from xlguess.checking.vocabulary import BID, CEILING, CLUE, FLOOR
+from xlguess.checking.tables.finding import Heading, find_headings, table_under
+from xlguess.checking.tables.grid import check_grid
+from xlguess.checking.tables.numbers import any_number
+from xlguess.checking.tables.pointing import pointed_area, pointed_table, pointed_value
+from xlguess.checking.tables.table import Table
+from xlguess.checking.tables.table_report import VALUES_ALONE, TableCheck
+from xlguess.checking.tables.targets import Target, Targets
+from xlguess.checking.tables.vocabulary import BID, CEILING, CLUE, FLOOR
 from xlguess.errors import EngineError, XlguessError
 from xlguess.xlsx.cells import Cell
 

@@ -14,7 +14,7 @@ from xml.parsers import expat
 from xml.sax.saxutils import quoteattr
 from zipfile import ZipFile
 
-from xlguess.checking.book import MOST_CELLS, Book, error_or_text, read_book, too_many_cells
+from xlguess.checking.reading.book import MOST_CELLS, Book, error_or_text, read_book, too_many_cells
 from xlguess.engines.libreoffice import LibreOffice
 from xlguess.errors import XlguessError
 from xlguess.xlsx.cells import Cell, Value

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from xlguess.checking.book import Book
 from xlguess.checking.calculation import Calculation
-from xlguess.checking.conventions import Convention, choose_game, infer
-from xlguess.checking.numbers import COMMA, is_a_number, marks_to_try
 from xlguess.checking.options import BRACKET, Options
-from xlguess.checking.replay import in_range, replay
+from xlguess.checking.reading.book import Book
 from xlguess.checking.report import Difference, SheetReport
-from xlguess.checking.table import Table
-from xlguess.checking.table_sweep import Swept, obstacle, sweep_table
-from xlguess.checking.targets import Target
+from xlguess.checking.tables.conventions import Convention, choose_game, infer
+from xlguess.checking.tables.numbers import COMMA, is_a_number, marks_to_try
+from xlguess.checking.tables.replay import in_range, replay
+from xlguess.checking.tables.table import Table
+from xlguess.checking.tables.table_sweep import Swept, obstacle, sweep_table
+from xlguess.checking.tables.targets import Target
+from xlguess.checking.tables.trace import Trace
+from xlguess.checking.tables.vocabulary import BID, CEILING, CLUE, FLOOR, is_about_dropping
 from xlguess.checking.text_report import shown
-from xlguess.checking.trace import Trace
-from xlguess.checking.vocabulary import BID, CEILING, CLUE, FLOOR, is_about_dropping
 from xlguess.errors import XlguessError
 from xlguess.xlsx.cells import Cell, Value
 

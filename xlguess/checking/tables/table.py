@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from xlguess.checking.vocabulary import BID
+from xlguess.checking.tables.vocabulary import BID
 from xlguess.xlsx.cells import Area, Cell
 
 

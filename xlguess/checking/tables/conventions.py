@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from xlguess.checking.options import BRACKET, BULBS, CHOICES, CLOCK, ONE_PAST, TO_THE_BID, Options
-from xlguess.checking.trace import Trace
-from xlguess.checking.vocabulary import BID, CEILING, CLUE, FLOOR, clue_meant, clue_word
+from xlguess.checking.tables.trace import Trace
+from xlguess.checking.tables.vocabulary import BID, CEILING, CLUE, FLOOR, clue_meant, clue_word
 from xlguess.errors import XlguessError
 from xlguess.games import bisection
 from xlguess.xlsx.cells import CellError

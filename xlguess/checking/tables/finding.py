@@ -8,10 +8,19 @@ from itertools import groupby
 from math import isclose
 from typing import NamedTuple
 
-from xlguess.checking.book import Book
-from xlguess.checking.numbers import any_number, is_a_number
-from xlguess.checking.table import Table
-from xlguess.checking.vocabulary import BID, CEILING, CLUE, FLOOR, is_a_clue, names_a_total, role_of, words
+from xlguess.checking.reading.book import Book
+from xlguess.checking.tables.numbers import any_number, is_a_number
+from xlguess.checking.tables.table import Table
+from xlguess.checking.tables.vocabulary import (
+    BID,
+    CEILING,
+    CLUE,
+    FLOOR,
+    is_a_clue,
+    names_a_total,
+    role_of,
+    words,
+)
 from xlguess.errors import XlguessError
 from xlguess.xlsx.cells import Cell, CellError, Value
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from xlguess.checking.book import Book
 from xlguess.checking.calculation import Calculation
-from xlguess.checking.conventions import Convention
-from xlguess.checking.formulas import mentions_our_functions
 from xlguess.checking.options import BRACKET, CLOCK
-from xlguess.checking.replay import in_range, replay
+from xlguess.checking.reading.book import Book
+from xlguess.checking.reading.formulas import mentions_our_functions
 from xlguess.checking.report import Difference
-from xlguess.checking.table import Table
-from xlguess.checking.targets import Target
-from xlguess.checking.trace import Trace
-from xlguess.checking.vocabulary import BID, CEILING, FLOOR
+from xlguess.checking.tables.conventions import Convention
+from xlguess.checking.tables.replay import in_range, replay
+from xlguess.checking.tables.table import Table
+from xlguess.checking.tables.targets import Target
+from xlguess.checking.tables.trace import Trace
+from xlguess.checking.tables.vocabulary import BID, CEILING, FLOOR
 from xlguess.progress import progress
 from xlguess.sheets.sampling import targets
 from xlguess.xlsx.cells import Cell, Value

@@ -14,8 +14,8 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
-from xlguess.checking.book import Book
-from xlguess.checking.formulas import reaches_outside
+from xlguess.checking.reading.book import Book
+from xlguess.checking.reading.formulas import reaches_outside
 from xlguess.xlsx.cells import Area, Cell, CellError, Value
 
 _SCHEMAS = "http://schemas.openxmlformats.org"
