@@ -34,11 +34,14 @@ def convert(book):
 
 
 def peak_memory(command):
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = status
-    assert status == 0, command
-    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    """Measured from a small process, because a child's peak starts at its parent's size."""
+    script = (
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    peak = int(subprocess.check_output([sys.executable, "-c", script, *command]))
+    return peak * (1 if sys.platform == "darwin" else 1024)
 
 
 def speed(repeats=10):
