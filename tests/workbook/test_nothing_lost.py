@@ -186,3 +186,19 @@ def test_limits_refuse_before_any_work(book, tmp_path, arguments, limit):
     process = start(tmp_path, *arguments, preexec_fn=cap)
     assert limit in process.communicate()[0]
     assert process.returncode == 2
+
+
+@posix_only
+@pytest.mark.parametrize("arguments", [["build"], ["check", "xlguess.xlsx", "--mark", "marked.xlsx"]])
+def test_a_disk_that_really_refuses_the_write(book, tmp_path, arguments):
+    import resource
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))
+
+    before = book.read_bytes()
+    process = start(tmp_path, *arguments, environment={"PYTHONDONTWRITEBYTECODE": "1"}, preexec_fn=cap)
+    (message,) = process.communicate()[0].splitlines()
+    assert message.startswith("xlguess: Cannot write")
+    assert (process.returncode, leftovers(tmp_path), book.read_bytes()) == (2, [], before)
+    assert {path.name for path in tmp_path.iterdir()} == {"scratch", book.name}

@@ -22,6 +22,7 @@ from xlguess.checking.text_report import full_report, sentence
 from xlguess.errors import XlguessError
 from xlguess.workbook.finishing import finish
 from xlguess.workbook.naming import TabNames
+from xlguess.workbook.writer import save
 from xlguess.xlsx.cells import Area, Cell
 from xlguess.xlsx.package import Package
 
@@ -50,10 +51,8 @@ def marked_copy(source: Package | bytes, report: Report) -> bytes:
             text = "\n\n".join([*lines, *([marked.comment.text] if marked.comment else [])])
             marked.comment = Comment(ILLEGAL_CHARACTERS_RE.sub(" ", text), "xlguess", height=130, width=340)
     _write_report(workbook.create_sheet(TabNames(*book.sheets).claim("xlguess check", "check")), report)
-    content = BytesIO()
-    workbook.save(content)
     # openpyxl drops the stored values, which previews and GUESS_ cells without the add-in need.
-    return finish(content.getvalue(), book.stored, sealed=False)
+    return finish(save(workbook), book.stored, sealed=False)
 
 
 def _marks(report: Report) -> dict[Cell, tuple[PatternFill, list[str]]]:

@@ -12,7 +12,9 @@ from zipfile import ZipFile
 
 from openpyxl import Workbook
 from openpyxl.cell.cell import Cell as WrittenCell
+from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
 from openpyxl.workbook.defined_name import DefinedName
+from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.page import PageMargins
@@ -68,10 +70,23 @@ def compose(tabs: Sequence[Tab], title: str, active: int = 0) -> Workbook:
     return book
 
 
+class _InMemoryWriter(ExcelWriter):
+    """openpyxl's own writes each sheet to a scratch file, and fails obscurely when that disk is full."""
+
+    def write_worksheet(self, ws: Any) -> None:
+        ws._drawing = SpreadsheetDrawing()
+        ws._drawing.charts, ws._drawing.images = ws._charts, ws._images
+        writer: Any = WorksheetWriter(ws, BytesIO())
+        writer.write()
+        ws._rels = writer._rels
+        self._archive.writestr(ws.path[1:], writer.read())  # type: ignore[attr-defined]
+        self.manifest.append(ws)
+
+
 def save(book: Workbook) -> bytes:
     content = BytesIO()
     with busy("Packing"):
-        ExcelWriter(book, ZipFile(content, "w")).save()
+        _InMemoryWriter(book, ZipFile(content, "w")).save()
     return content.getvalue()
 
 
