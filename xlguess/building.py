@@ -99,8 +99,7 @@ def _choose_engine(items: Sequence[Planned | Summary]) -> tuple[str, dict[str, s
         return "libreoffice", {}
     return "embedded", {
         tab: f"{tab} was saved without values, and calculates when opened: "
-        f"the embedded engine is not trusted "
-        f"with {doubt}, and LibreOffice was not found."
+        f"the embedded engine is not trusted with {doubt}, and LibreOffice was not found."
         for tab, doubt in doubts.items()
     }
 

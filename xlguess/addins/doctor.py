@@ -5,7 +5,6 @@ from __future__ import annotations
 import platform
 import tempfile
 from collections.abc import Iterator
-from io import BytesIO
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -17,6 +16,7 @@ from xlguess.addins import excel, libreoffice, named_lambda, oxt, vba
 from xlguess.engines.excel import Excel
 from xlguess.engines.office import INSIDE_OFFICE, Office, find_soffice
 from xlguess.errors import EngineError
+from xlguess.workbook.writer import save
 from xlguess.xlsx.cells import Area, Value
 
 FORMULA = "=GUESS_COST(10)"
@@ -131,9 +131,7 @@ def _workbook_of(*formulas: str, definition: str | None = None) -> bytes:
         workbook["Sheet"].append([formula])
     if definition:
         workbook.defined_names.add(DefinedName(named_lambda.NAME, attr_text=definition))
-    content = BytesIO()
-    workbook.save(content)
-    return content.getvalue()
+    return save(workbook)
 
 
 def _shown(value: Value) -> str:

@@ -15,9 +15,9 @@ from pyopenvba import ExcelFile
 from pyopenvba.exceptions import PyOpenVBAError
 
 from xlguess import files
-from xlguess.addins import bundle, vba
+from xlguess.addins import vba
 from xlguess.errors import XlguessError
-from xlguess.xlsx.package import Package
+from xlguess.xlsx.package import Package, zipped
 
 MODULE_NAME = "XlguessFunctions"
 
@@ -37,7 +37,7 @@ def build(suffix: str = ".xlam") -> bytes:
     parts["docProps/core.xml"] = re.sub(
         rb"(<dc:creator>|<cp:lastModifiedBy>)[^<]*", rb"\1xlguess", parts["docProps/core.xml"]
     )
-    return bundle.zipped(parts)
+    return zipped(parts)
 
 
 def current_source() -> str:

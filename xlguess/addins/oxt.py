@@ -9,6 +9,7 @@ from xlguess import __version__
 from xlguess.addins import bundle
 from xlguess.functions import FUNCTIONS, Argument, CellFunction
 from xlguess.hosts.calc_names import REBINDER, SERVICE, method_name
+from xlguess.xlsx.package import zipped
 
 IDENTIFIER = "org.xlguess.functions"
 
@@ -32,7 +33,7 @@ _MEDIA_TYPES = {
 def build() -> bytes:
     parts = _parts()
     parts["description.xml"] = _description(version())
-    return bundle.zipped(parts)
+    return zipped(parts)
 
 
 def version() -> str:

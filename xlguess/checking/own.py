@@ -14,7 +14,7 @@ from xlguess.errors import XlguessError
 from xlguess.progress import progress
 from xlguess.sheets import FORMAT, FORMAT_NAME, KIND_NAME, OPTION_PREFIX, cases, describe, expectations
 from xlguess.sheets.expected import agrees
-from xlguess.sheets.guards import INPUTS_CHECK, OK, accept, check_lines
+from xlguess.sheets.guards import INPUTS_CHECK, OK, check_lines
 from xlguess.sheets.model import Column, Grid, Sheet, Values
 from xlguess.sheets.plotting import chart_tables
 from xlguess.xlsx.cells import Area, Cell, Value
@@ -56,11 +56,11 @@ class OwnSheet:
             return shown
         return {name: column[0] if len(column) == 1 else column for name, column in shown.items()}
 
-    def description(self, shown: Values) -> Sheet:
+    def description(self, values: Mapping[Cell, Value]) -> Sheet:
         if self._description is None:
             options = {
-                name.removeprefix(OPTION_PREFIX): value
-                for name, value in shown.items()
+                name.removeprefix(OPTION_PREFIX): values[area.first]
+                for name, area in self.areas.items()
                 if name.startswith(OPTION_PREFIX)
             }
             try:
@@ -79,8 +79,7 @@ class OwnSheet:
             if name not in self.areas:
                 raise XlguessError(
                     f"{self._package.label}: sheet {self.tab} has lost the cells named {name}, "
-                    f"so it cannot be "
-                    "checked. Undo the deletion, or build it again."
+                    "so it cannot be checked. Undo the deletion, or build it again."
                 )
 
     def compare(self, names: Iterable[str], expected: Values, values: Mapping[Cell, Value]) -> SheetReport:
@@ -137,13 +136,13 @@ def compare_one(
     own: OwnSheet, values: Mapping[Cell, Value], engine: Engine
 ) -> tuple[SheetReport, cases.Case]:
     shown = own.shown(values)
-    sheet = own.description(shown)
+    sheet = own.description(values)
     typed = {name: shown[name] for name in (*(cell.name for cell in sheet.inputs), *sheet.typed_columns)}
     probed = {"probed": probe(sheet.probe, shown, engine)} if sheet.probe else {}
     expected = expectations(sheet, typed | probed)
     report = own.compare(_computed_names(sheet), expected, values)
     notes = [sheet.probe.note] if sheet.probe else []
-    if accept(sheet, typed)[1][INPUTS_CHECK] != OK and not report.differences:
+    if expected[INPUTS_CHECK] != OK and not report.differences:
         notes.append(f"It rightly refuses its inputs. {shown['status']}")
     return report._replace(notes=tuple(notes)), cases.Case(typed, expected)
 

@@ -75,7 +75,7 @@ def typed_cells(sheet: OwnSheet, typed: Values) -> dict[Cell, Value]:
 
 def _samples(own: OwnSheet, values: Mapping[Cell, Value]) -> list[Sample]:
     shown = own.shown(values)
-    sheet = own.description(shown)
+    sheet = own.description(values)
     inputs, checks = accept(sheet, shown)
     if checks[INPUTS_CHECK] != OK:
         inputs = {cell.name: cell.default for cell in sheet.inputs}

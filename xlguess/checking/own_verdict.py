@@ -56,7 +56,7 @@ def _check(book: bytes, sheets: list[OwnSheet], engine: Engine, sweep: bool) -> 
 def _cause_beforehand(own: OwnSheet, values: Mapping[Cell, Value], engine: Engine) -> str:
     if own.kind == cases.KIND:
         return ""
-    sheet = own.description(own.shown(values))
+    sheet = own.description(values)
     if is_embedded(engine) and sheet.probe and sheet.probe.doubt:
         return not_trusted(sheet.probe.doubt)
     typed: Sequence[str] = [*(cell.name for cell in sheet.inputs), *sheet.typed_columns]
@@ -78,7 +78,7 @@ def _cause_afterwards(
     if not report.differences or not is_embedded(engine):
         return ""
     wrong = report.differences[0]
-    probe = own.kind != cases.KIND and own.description(own.shown(values)).probe
+    probe = own.kind != cases.KIND and own.description(values).probe
     usual = OUR_FUNCTIONS.union(functions(probe.formula) if probe else ())
     function = unusual_function(wrong.formula or "", usual)
     return function and not_trusted(f"{function} in {wrong.cell.address}")

@@ -9,14 +9,14 @@ from xlguess.functions.kinds import Choice
 from xlguess.sheets import halving
 from xlguess.sheets.expected import Says
 from xlguess.sheets.guards import VALID
-from xlguess.sheets.model import BAD_INPUT, Column, Line, Values, first_true, text
+from xlguess.sheets.model import BAD_INPUT, Column, Line, Values, first_true, is_word, text
 
 UNREADABLE = "?"
 
 
 def heard_column(kind: Choice) -> Column:
     """The clue typed in each row, properly spelt: nothing for a blank, and "?" for anything else."""
-    cases = [(f"LOWER(TRIM({{row.typed}}))={text(word.lower())}", text(word)) for word in ("", *kind.options)]
+    cases = [(is_word("{row.typed}", word), text(word)) for word in ("", *kind.options)]
     formula = first_true(cases, text(UNREADABLE))
     return Column(
         "clue", "Clue, as read", f"IFERROR({formula},{text(UNREADABLE)})", working=True, guarded=False

@@ -10,7 +10,7 @@ from xlguess.functions import FUNCTIONS, CellFunction, lookup
 from xlguess.functions.kinds import CELL_DIGITS, Choice
 from xlguess.sheets.expected import Says, near, table_values
 from xlguess.sheets.guards import VALID
-from xlguess.sheets.model import Column, Input, Line, Probe, Sheet, Table, Values, first_true, text
+from xlguess.sheets.model import Column, Input, Line, Probe, Sheet, Table, Values, first_true, is_word, text
 
 NO_ANSWER, PASS, FAIL = "No answer", "Pass", "Fail"
 _REMEDIES = {
@@ -82,7 +82,7 @@ def describe(settings: Values) -> Sheet:
     # Kept in the sheet, so that it can still be checked when later releases have more functions.
     names = str(settings.get("functions", " ".join(FUNCTIONS))).replace(",", " ").split() or list(FUNCTIONS)
     examples = [example(function, *function.example) for function in map(lookup, dict.fromkeys(names))]
-    cases = [(f"LOWER(TRIM(program))={text(name.lower())}", text(words)) for name, words in _REMEDIES.items()]
+    cases = [(is_word("program", name), text(words)) for name, words in _REMEDIES.items()]
     remedy = first_true(cases, '""')
     return Sheet(
         kind="functions",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from xlguess.errors import OutOfRange, WrongType
 from xlguess.functions.kinds import Choice, Number, Whole, is_blank
 from xlguess.sheets.expected import Says
-from xlguess.sheets.model import BAD_INPUT, Input, Line, Sheet, Values, text
+from xlguess.sheets.model import BAD_INPUT, Input, Line, Sheet, Values, is_word, text
 
 OK = "OK"
 # The last link of the chain.
@@ -36,7 +36,7 @@ def _input_formula(cell: Input) -> str:
     name, kind = cell.name, cell.kind
     wrong_type = text(_complaint(cell, BAD_INPUT))
     if isinstance(kind, Choice):
-        options = ",".join(f"LOWER(TRIM({name}))={text(option.lower())}" for option in kind.options)
+        options = ",".join(is_word(name, option) for option in kind.options)
         return f'IF(IFERROR(OR({options}),FALSE),"{OK}",{wrong_type})'
     if not isinstance(kind, Number):
         raise TypeError(f"No formula checks a {type(kind).__name__}.")

@@ -206,3 +206,8 @@ def first_true(cases: Sequence[tuple[str, str]], otherwise: str) -> str:
     for condition, result in reversed(cases):
         otherwise = f"IF({condition},{result},{otherwise})"
     return otherwise
+
+
+def is_word(cell: str, word: str) -> str:
+    """The condition that a cell holds this word, whatever its letter case and spacing."""
+    return f"LOWER(TRIM({cell}))={text(word.lower())}"

@@ -5,12 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from html import escape, unescape
-from io import BytesIO
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from xlguess.workbook.seal import seal
 from xlguess.xlsx.cells import Area, Cell, CellError, Value, column_number
-from xlguess.xlsx.package import Package
+from xlguess.xlsx.package import Package, zipped
 
 _FORMULA_CELL = re.compile(r'<c r="([A-Z]+)(\d+)"((?: s="\d+")?)>(<f[^<]*</f>)<v ?(?:/>|></v>)')
 _CHART_REFERENCE = re.compile(r"<numRef><f>([^<]*)</f>(?=</numRef>)")
@@ -31,11 +29,7 @@ def finish(book: bytes, values: Mapping[Cell, Value], sealed: bool = True) -> by
         if part.startswith("xl/charts/chart"):
             parts[part] = _store_in_chart(parts[part].decode(), values).encode()
     parts["xl/styles.xml"] = _FONT.sub(_sorted_font, parts["xl/styles.xml"].decode()).encode()
-    content = BytesIO()
-    with ZipFile(content, "w") as archive:
-        for part, data in (seal(parts) if sealed else parts).items():
-            archive.writestr(ZipInfo(part), data, ZIP_DEFLATED)
-    return content.getvalue()
+    return zipped(seal(parts) if sealed else parts)
 
 
 def _store_in_cells(xml: str, sheet: str, values: Mapping[Cell, Value]) -> str:

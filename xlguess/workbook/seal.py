@@ -9,6 +9,7 @@ from pathlib import Path
 
 from xlguess import files
 from xlguess.errors import XlguessError
+from xlguess.sheets import KIND_NAME
 from xlguess.xlsx.package import Package
 
 _PROPERTIES = "docProps/core.xml"
@@ -35,7 +36,7 @@ def require_replaceable(path: Path, force: bool) -> None:
     mark = _SEAL.search(parts.get(_PROPERTIES, b""))
     if mark and mark[1].decode() == _digest(parts | {_PROPERTIES: _SEAL.sub(b"", parts[_PROPERTIES])}):
         return
-    ours = mark or b"xlguess_kind" in parts.get("xl/workbook.xml", b"")
+    ours = mark or KIND_NAME.encode() in parts.get("xl/workbook.xml", b"")
     cause = "has been changed since xlguess built it" if ours else "was not built by xlguess"
     raise XlguessError(f"{path} {cause}. Choose another name with -o, or replace it with --force.")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from io import BytesIO
 from xml.etree import ElementTree
@@ -169,3 +169,14 @@ def _moved(formula: str, origin: Cell, cell: Cell) -> str:
     from openpyxl.formula.translate import Translator
 
     return str(Translator(formula, origin.address).translate_formula(cell.address))
+
+
+def zipped(parts: Mapping[str, str | bytes]) -> bytes:
+    """An archive without dates, so that equal parts give an equal file."""
+    content = BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, part in parts.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, part, zipfile.ZIP_DEFLATED)
+    return content.getvalue()

@@ -16,13 +16,13 @@ from zipfile import ZipFile
 
 from xlguess.checking.reading.book import Book
 from xlguess.checking.reading.formulas import reaches_outside
+from xlguess.hosts.wings import ERROR_NUMBERS
 from xlguess.xlsx.cells import Area, Cell, CellError, Value
 
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _RELATIONSHIPS = f"{_SCHEMAS}/officeDocument/2006/relationships"
 _NAMESPACES = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main" xmlns:r="{_RELATIONSHIPS}"'
 _TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"
-_ERRORS = ("#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A")
 NOT_AVAILABLE = CellError("#N/A")
 
 
@@ -53,7 +53,7 @@ def inert_copy(book: Book, edits: Edits) -> bytes:
 
 
 def error_literal(error: CellError) -> str:
-    return error.code if error.code in _ERRORS else NOT_AVAILABLE.code
+    return error.code if error.code in ERROR_NUMBERS else NOT_AVAILABLE.code
 
 
 def _pack(book: Book, contents: Mapping[str, Edits]) -> bytes:
@@ -131,7 +131,7 @@ def _worksheet(cells: Edits, tables: int) -> str:
 def _cell(cell: Cell, content: Value | Formula) -> str:
     start = f'<c r="{cell.address}"'
     if isinstance(content, Formula):
-        array = f' t="array" ref="{content.array.absolute.replace("$", "")}"' if content.array else ""
+        array = f' t="array" ref="{content.array.relative}"' if content.array else ""
         return f"{start}><f{array}>{escape(content.text[1:], quote=False)}</f></c>"
     if isinstance(content, CellError):
         return f"{start}><f>{error_literal(content)}</f></c>"

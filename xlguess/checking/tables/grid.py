@@ -6,7 +6,6 @@ from collections.abc import Mapping
 
 from xlguess.checking.report import Difference, SheetReport
 from xlguess.checking.tables.numbers import any_number
-from xlguess.checking.tables.table import address
 from xlguess.errors import XlguessError
 from xlguess.functions.definitions import MAX_TABLE
 from xlguess.games import interval_dp
@@ -26,7 +25,7 @@ def check_grid(area: Area, values: Mapping[Cell, Value], formulas: Mapping[Cell,
         area = area._replace(top=area.top + 1, left=area.left + 1)
     size = area.bottom - area.top + 1
     if size != area.right - area.left + 1 or not 2 <= size <= MAX_TABLE:
-        raise XlguessError(f"--grid needs a square of 2 to {MAX_TABLE} cells a side, not {address(area)}.")
+        raise XlguessError(f"--grid needs a square of 2 to {MAX_TABLE} cells a side, not {area.relative}.")
     labels = [at(area.top - 1, area.left + offset) for offset in range(size)]
     low = int(labels[0] or 0)
     if low < 0 or labels != list(range(low, low + size)):
@@ -49,4 +48,4 @@ def check_grid(area: Area, values: Mapping[Cell, Value], formulas: Mapping[Cell,
         (differences(True), "down"), (differences(False), "across"), key=lambda each: len(each[0])
     )
     note = f"Taken as the costs on {low}..{low + size - 1}, with each range's lowest number {side} the grid."
-    return SheetReport(area.sheet, KIND, size * (size + 1) // 2, wrong, (note,), area=address(area))
+    return SheetReport(area.sheet, KIND, size * (size + 1) // 2, wrong, (note,), area=area.relative)

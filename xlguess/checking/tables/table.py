@@ -31,12 +31,8 @@ class Table(NamedTuple):
     def address(self) -> str:
         cells = [cell for cell in self.cells if cell.sheet == self.sheet]
         rows, columns = [cell.row for cell in cells], [cell.column for cell in cells]
-        return address(Area(self.sheet, min(rows), min(columns), max(rows), max(columns)))
+        return Area(self.sheet, min(rows), min(columns), max(rows), max(columns)).relative
 
     def start(self, role: str) -> Cell | float | None:
         """Where the first floor or ceiling comes from."""
         return self.given.get(role, self.columns[role][0] if role in self.columns else None)
-
-
-def address(area: Area) -> str:
-    return area.absolute.replace("$", "")
